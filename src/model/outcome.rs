@@ -1,0 +1,51 @@
+//! How one program did on one case.
+
+use std::time::Duration;
+
+use super::{Steps, Transcript, Verdict};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_kib: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// The class of a wrong answer, and empty under other verdicts.
+    pub kind: &'static str,
+    /// The cause, for a person. Empty under AC.
+    pub message: String,
+    /// Things that did not cost the verdict but might elsewhere.
+    pub warnings: Vec<String>,
+    pub usage: Usage,
+    pub steps: Option<Steps>,
+    /// What a batch program printed.
+    pub output: Vec<u8>,
+    /// What an interactive program and its judge said.
+    pub transcript: Option<Transcript>,
+    /// The head and tail of stderr.
+    pub stderr: Vec<u8>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            kind: "",
+            message: message.into(),
+            warnings: Vec::new(),
+            usage: Usage::default(),
+            steps: None,
+            output: Vec::new(),
+            transcript: None,
+            stderr: Vec::new(),
+        }
+    }
+
+    pub fn fails_like(&self, other: &Self) -> bool {
+        (self.verdict, self.kind) == (other.verdict, other.kind)
+    }
+}

@@ -1,0 +1,3 @@
+//! Looking for a failure, and for a smaller one.
+
+mod shrink;
