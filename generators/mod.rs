@@ -1,6 +1,18 @@
 //! Named families of cases for the built-in problems.
 
-use crate::model::Size;
+mod bluff;
+mod dice;
+mod froggie;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, anyhow, ensure};
+
+use crate::model::{Size, text};
+use crate::rules::Instance;
+use dice::Dice;
 
 /// Which case to make. The same request gives the same case on every machine.
 #[derive(Clone, Copy, Debug)]
@@ -21,4 +33,94 @@ pub enum Extent {
     UpTo(Size),
     /// Any size that fits, but small at low indices.
     Growing(Size),
+}
+
+/// One kind of fair case. For a seed, index and size, its bytes may never change.
+pub struct Family<I> {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Its weight in the default mix.
+    share: usize,
+    /// Works at every legal size.
+    make: fn(&mut Dice, Size) -> I,
+}
+
+impl<I> Family<I> {
+    fn case(&self, seed: u64, index: u64, size: Size) -> I {
+        (self.make)(&mut Dice::new(self.name, seed, index), size)
+    }
+}
+
+/// The cases of a problem that has generators.
+pub trait Generated: Instance {
+    const FAMILIES: &'static [Family<Self>];
+
+    /// The default suite, by name: the samples, then small cases before large ones.
+    fn suite() -> Vec<(String, Self)>;
+
+    /// The size of case `index` in a run that starts tiny and soon reaches `largest`.
+    fn growing_size(dice: &mut Dice, index: u64, largest: Size) -> Size;
+
+    /// The weight of `family` in the default mix at this size.
+    fn share(family: &Family<Self>, _size: Size) -> usize {
+        family.share
+    }
+
+    /// A disputed case of the same size, made from this fair one, if that size has any.
+    fn disputed(self, dice: &mut Dice) -> Option<Self>;
+}
+
+/// The requested case, and the name of its family.
+pub fn generate<I: Generated>(request: &Request<'_>) -> anyhow::Result<(&'static str, I)> {
+    let &Request { seed, index, family, extent, disputed } = request;
+    let (Extent::Exactly(bound) | Extent::UpTo(bound) | Extent::Growing(bound)) = extent;
+    ensure!(
+        I::SMALLEST.fits_in(bound) && bound.fits_in(I::LARGEST),
+        "the size {bound} is outside the limits: a {} is from {} to {}",
+        I::NOUN,
+        I::SMALLEST,
+        I::LARGEST
+    );
+
+    // The mix has a stream of its own, so it can change without changing any family.
+    let mut dice = Dice::new("mix", seed, index);
+    let size = match extent {
+        Extent::Exactly(size) => size,
+        Extent::UpTo(largest) => dice.size(I::SMALLEST, largest),
+        Extent::Growing(largest) => I::growing_size(&mut dice, index, largest),
+    };
+    let family = match family {
+        Some(name) => family_named(name)?,
+        None => dice.weighted(I::FAMILIES, |family| I::share(family, size)),
+    };
+    if !disputed {
+        return Ok((family.name, family.case(seed, index, size)));
+    }
+
+    let at = |size| family.case(seed, index, size).disputed(&mut Dice::new("dispute", seed, index));
+    // Only the tiniest sizes have no disputed case.
+    let roomier = Size::new(bound.rows.min(3), bound.columns.min(3));
+    let case = at(size)
+        .or_else(|| at(roomier))
+        .with_context(|| format!("no {} as small as {bound} is disputed", I::NOUN))?;
+    Ok((family.name, case))
+}
+
+fn family_named<I: Generated>(name: &str) -> anyhow::Result<&'static Family<I>> {
+    I::FAMILIES.iter().find(|family| family.name == name).ok_or_else(|| {
+        let known: Vec<_> = I::FAMILIES.iter().map(|family| family.name).collect();
+        anyhow!(text::unknown_name("family", name, &known))
+    })
+}
+
+/// Names each case after its kind and size, with a number from the second of a name on.
+fn named<I: Instance>(cases: Vec<(&str, I)>) -> impl Iterator<Item = (String, I)> {
+    let mut uses = BTreeMap::new();
+    cases.into_iter().map(move |(kind, case)| {
+        let name = format!("{kind}-{}x{}", case.size().rows, case.size().columns);
+        match *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => (name, case),
+            count => (format!("{name}-{count}"), case),
+        }
+    })
 }

@@ -5,5 +5,6 @@
 #[path = "../generators/mod.rs"]
 mod generators;
 mod model;
+mod problems;
 mod rules;
 mod search;

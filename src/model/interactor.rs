@@ -23,6 +23,12 @@ pub trait Interactor {
     /// Takes one line of the program's output, without its `\n`, and appends any answer to `reply`.
     fn line(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Result<(), Mistake>;
 
+    /// A mistake in the lines so far that `line` holds back to see the rest of the answer. However
+    /// the run ends, it counts as something wrong that the program had already written.
+    fn withheld(&self) -> Option<Mistake> {
+        None
+    }
+
     /// Whether the program has said all that it must. If not, the error tells what is missing.
     fn finished(&self) -> Result<(), Mistake>;
 

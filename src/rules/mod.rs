@@ -1,8 +1,19 @@
 //! The built-in problems as pure logic: no I/O and no engine.
 
+pub mod bluff;
+pub mod froggie;
+mod reader;
+pub mod solvers;
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
+use std::ops::Range;
 
 use crate::model::{Interactor, Size, Transcript};
+
+/// More cases than this would take hours to run, so `Instance::count` gives up on them.
+const MOST_ENUMERATED: u64 = 50_000_000;
 
 /// Why a case file is invalid.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,4 +89,22 @@ pub trait Rules: Send + Sync + 'static {
 
     /// A reading of the statement that matters on this case, to mention beside any failure.
     fn reading(&self, instance: &Self::Instance) -> Option<String>;
+}
+
+/// At most `most` consecutive numbers below `length`, as centred on `centre` as they can be.
+fn window(centre: usize, most: usize, length: usize) -> Range<usize> {
+    let start = centre.saturating_sub(most / 2).min(length.saturating_sub(most));
+    start..length.min(start + most)
+}
+
+/// `length`, half of it, a quarter and so on down to 1.
+fn halvings(length: usize) -> impl Iterator<Item = usize> + Clone {
+    std::iter::successors(Some(length), |&part| Some(part / 2)).take_while(|&part| part > 0)
+}
+
+/// Parts of `0..length`: the whole, then its halves, and so on down to each single number.
+fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
+    halvings(length).flat_map(move |part| {
+        (0..length).step_by(part).map(move |start| start..length.min(start + part))
+    })
 }

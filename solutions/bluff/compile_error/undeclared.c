@@ -1,0 +1,7 @@
+/* Wrong: never declares `columns`. */
+#include <stdio.h>
+
+int main(void) {
+    int rows;
+    return scanf("%d %d", &rows, &columns) != 2;
+}

@@ -1,0 +1,7 @@
+// Wrong: turns on the spot for ever.
+#include <cstdio>
+
+int main() {
+    while (std::puts("L") != EOF) {
+    }
+}

@@ -1,0 +1,3 @@
+"""Wrong: expects the five header values on one line."""
+
+rows, columns, row, column, heading = input().split()

@@ -1,0 +1,4 @@
+// Wrong: a semicolon is missing.
+int main() {
+    return 0
+}

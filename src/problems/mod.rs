@@ -1,0 +1,3 @@
+//! What the engine judges.
+
+mod reducer;

@@ -1,0 +1,42 @@
+//! The reference solutions, as `callbluff solve` runs them.
+
+#[path = "../../solutions/froggie/accepted/closed_form.rs"]
+pub(super) mod closed_form;
+#[path = "../../solutions/bluff/accepted/depth_first.rs"]
+pub(super) mod depth_first;
+#[path = "../../solutions/bluff/accepted/nearest.rs"]
+pub(super) mod nearest;
+#[path = "../../solutions/froggie/accepted/simulation.rs"]
+pub(super) mod simulation;
+
+pub struct Solver {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Solves one case on stdin and stdout. It just returns if either is closed or garbled.
+    pub run: fn(),
+}
+
+const NEAREST: Solver =
+    Solver { name: "nearest", about: "walks to the nearest unknown square", run: nearest::main };
+const DEPTH_FIRST: Solver = Solver {
+    name: "depth-first",
+    about: "tries every neighbour, then steps back",
+    run: depth_first::main,
+};
+
+// The first of each list is the default.
+pub const BLUFF: &[Solver] = &[NEAREST, DEPTH_FIRST];
+
+pub const BLUFF_DMOJ: &[Solver] = &[
+    Solver { run: || nearest::run("A\n"), ..NEAREST },
+    Solver { run: || depth_first::run("A\n"), ..DEPTH_FIRST },
+];
+
+pub const FROGGIE: &[Solver] = &[
+    Solver { name: "simulation", about: "drives every car cell by cell", run: simulation::main },
+    Solver {
+        name: "closed-form",
+        about: "decides each move with one remainder",
+        run: closed_form::main,
+    },
+];
