@@ -194,6 +194,9 @@ fn time_to_generate_the_largest_cases() {
             assert!(files.map(|case| case.to_string()).all(|file| !file.is_empty()));
             println!("{:<12} {:>5} µs", family.name, started.elapsed().as_micros() / 1000);
         }
+        let started = std::time::Instant::now();
+        assert!(growing::<I>(10_000).all(|case| !case.to_string().is_empty()));
+        println!("{:<12} {:>5} µs", "as fuzzed", started.elapsed().as_micros() / 10_000);
     }
     measure::<Board>();
     measure::<Level>();

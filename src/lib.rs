@@ -5,6 +5,8 @@
 #[path = "../generators/mod.rs"]
 mod generators;
 mod model;
+#[cfg(test)]
+mod mutants;
 mod problems;
 mod rules;
 mod search;

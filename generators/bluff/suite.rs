@@ -7,8 +7,10 @@ use crate::rules::bluff::{Board, Grid, Heading, Square, Walker};
 
 const SEED: u64 = 2002;
 
-/// Boards small enough to draw, as (name, rows, starting row and column from 1, heading).
-const DRAWN: &[(&str, &[&str], (usize, usize), Heading)] = &[
+/// A name, the rows, the starting row and column counted from 1, and the heading.
+type Drawing = (&'static str, &'static [&'static str], (usize, usize), Heading);
+
+const DRAWN: &[Drawing] = &[
     ("single", &["."], (1, 1), Heading::North),
     ("boxed-in", &["X.X"], (1, 2), Heading::South),
     ("boxed-in", &["X", ".", "X"], (2, 1), Heading::West),
@@ -68,6 +70,11 @@ pub fn suite() -> Vec<(String, Board)> {
         let sizes = SMALL.into_iter().chain([THIN[place % THIN.len()]]).chain(chosen);
         boards
             .extend((0..).zip(sizes).map(|(at, size)| (family.name, family.case(SEED, at, size))));
+    }
+    // With two squares, each heading must find the other one ahead, behind or to a side.
+    for heading in Heading::CLOCKWISE {
+        boards.push(("pair", drawn(&[".."], (1, 2), heading)));
+        boards.push(("pair", drawn(&[".", "."], (1, 1), heading)));
     }
     // From a corner of an open board, a search goes as deep and as far as it ever can.
     for (size, square, heading) in [

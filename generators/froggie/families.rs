@@ -99,7 +99,8 @@ pub const FAMILIES: &[Family<Level>] = &[
         about: "hit once, on a move down if there are two lanes",
         share: 1,
         make: |dice, size| {
-            Recipe { key: |_, hop| hop.direction == Move::Down, ..FATAL }.level(dice, size)
+            let key = |road: &Road, hop: Hop| hop.direction == Move::Down || road.lanes.len() == 1;
+            Recipe { key, ..FATAL }.level(dice, size)
         },
     },
     Family {

@@ -92,23 +92,25 @@ impl<'a> Planner<'a> {
 
     fn mark_traffic(&mut self) {
         let (road, all) = (self.road, self.all_columns());
-        for (height, lane) in (1..).zip(road.lanes.iter().rev()) {
-            let columns = |test: &dyn Fn(Place) -> bool| -> u32 {
-                (0..road.width)
-                    .map(|column| u32::from(test(Place { height, column })) << column)
-                    .sum()
+        for (index, lane) in road.lanes.iter().enumerate() {
+            // Each step looks like the first, seen through a window that slides back along the lane.
+            let cells = |test: &dyn Fn(usize) -> bool| -> u64 {
+                (0..road.width + lane.interval).map(|cell| u64::from(test(cell)) << cell).sum()
             };
+            let safe = cells(&|cell| lane.run_up(cell, 1).is_none());
+            let cars = cells(&|cell| lane.gap(cell, 0) == 0);
+            let height = road.lanes.len() - index;
             for time in 1..=self.length {
-                // A lane repeats itself after as many steps as its interval.
-                let (safe, head_on) = match time.saturating_sub(lane.interval) {
-                    0 => (
-                        columns(&|place| road.hit(place, time).is_none()),
-                        columns(&|place| road.has_car(place, time - 1)),
-                    ),
-                    then => (self.safe.get(then, height), self.head_on.get(then, height)),
+                let slide = lane.interval - lane.speed * (time - 1) % lane.interval;
+                let columns = |cells: u64| match Road::flow(index) {
+                    Move::Right => (cells >> slide) as u32 & all,
+                    _ => {
+                        ((cells >> slide) as u32).reverse_bits()
+                            >> (u32::BITS as usize - road.width)
+                    }
                 };
-                self.safe.add(time, height, safe);
-                self.head_on.add(time, height, head_on);
+                self.safe.add(time, height, columns(safe));
+                self.head_on.add(time, height, columns(cars));
             }
         }
         (1..=self.length).for_each(|time| self.safe.add(time, 0, all));

@@ -8,7 +8,7 @@ use crate::rules::froggie::{Hop, Level, Place, Road};
 
 /// Roads to try before the key hop is taken to be impossible at this size.
 const MOST_ROADS: usize = 30;
-const PROBES_PER_ROAD: usize = 400;
+const MOST_PROBES: usize = 400;
 /// The key is the earliest or the latest of this many hops, or any of them.
 const SHORTLIST: usize = 4;
 
@@ -61,7 +61,7 @@ impl Recipe {
         let length = self.length.moves(dice, size);
         let road = self.road(dice, size, length);
         let planner = Planner::new(&road, length);
-        let mut keys: Vec<_> = (0..PROBES_PER_ROAD)
+        let mut keys: Vec<_> = (0..MOST_PROBES.min(8 * length * size.rows))
             .filter_map(|_| planner.random_hop(dice))
             .filter(|hop| road.hit(hop.to, hop.time).is_some() == self.is_fatal)
             .filter(|&hop| road.is_head_on(hop) == self.is_head_on && (self.key)(&road, hop))

@@ -55,6 +55,14 @@ const SIZES: [(usize, usize); 21] = [
     (10, 20),
 ];
 
+/// Families that are run this many more times at a size, because their mistakes need rare values.
+const EXTRAS: [(&str, u64, Size); 4] = [
+    ("impassable", 6, Size::new(4, 5)),
+    ("stop-short", 4, Size::new(3, 12)),
+    ("longest", 10, Level::LARGEST),
+    ("wait", 8, Level::LARGEST),
+];
+
 pub fn suite() -> Vec<(String, Level)> {
     let written = |text: &str| Level::parse(text.as_bytes()).expect("the suite's levels are valid");
     let mut levels: Vec<_> = TRAPS.iter().map(|&(name, text)| (name, written(text))).collect();
@@ -66,6 +74,12 @@ pub fn suite() -> Vec<(String, Level)> {
             }
         }
     }
+    for family in Level::FAMILIES {
+        for (name, count, size) in EXTRAS.into_iter().filter(|extra| extra.0 == family.name) {
+            levels.extend((0..count).map(|index| (name, family.case(SEED + 1, index, size))));
+        }
+    }
+    levels.sort_by_key(|(_, level)| (level.size().rows, level.size().columns));
     let samples =
         (1..).zip(SAMPLES).map(|(number, text)| (format!("sample-{number}"), written(text)));
     samples.chain(named(levels)).collect()

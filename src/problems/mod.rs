@@ -1,3 +1,5 @@
 //! What the engine judges.
 
 mod reducer;
+
+pub use reducer::InstanceReducer;

@@ -6,7 +6,7 @@ use crate::generators::{Extent, Generated, Request, generate};
 use crate::model::{Candidates, Reducer, Size};
 
 /// Near the simplest case of all, almost no draw is simpler, so the drawing has to end.
-const MOST_DRAWS: u64 = 2000;
+const MOST_DRAWS: u64 = 1000;
 
 pub struct InstanceReducer<I>(PhantomData<I>);
 

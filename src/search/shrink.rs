@@ -98,3 +98,6 @@ fn fingerprint(input: &[u8]) -> u64 {
     input.hash(&mut hasher);
     hasher.finish()
 }
+
+#[cfg(test)]
+mod tests;

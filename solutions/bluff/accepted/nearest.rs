@@ -1,13 +1,17 @@
-//! Blind Man's Bluff: always walks to the nearest unknown square, and tries to step on it.
+//! Blind Man's Bluff: walks to a nearest unknown square, and tries to step on it.
 //!
-//! Among squares equally near it takes the one with the fewest unknown neighbours, which leaves
-//! few behind to come back for.
+//! Steps are wasted only in coming back for squares that were left behind. So it works from the
+//! edges inwards, and goes a little out of its way to finish a pocket of unknown squares.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 
 const UNKNOWN: u8 = b'?';
 const FREE: u8 = b'.';
 const OBSTACLE: u8 = b'X';
+
+const LONGEST_DETOUR: usize = 5;
+const LARGEST_POCKET: usize = 100;
 
 pub fn main() {
     run("");
@@ -60,6 +64,8 @@ struct Map {
     stride: usize,
     /// For each square, the search that last reached it and the direction in which it did.
     reached: Vec<(usize, usize)>,
+    /// For each square, the search that last flooded it and whether it was in a pocket.
+    flooded: Vec<(usize, bool)>,
     searches: usize,
 }
 
@@ -70,7 +76,8 @@ impl Map {
         for row in 1..=rows {
             squares[row * stride + 1..][..columns].fill(UNKNOWN);
         }
-        Self { reached: vec![(0, 0); squares.len()], squares, stride, searches: 0 }
+        let (reached, flooded) = (vec![(0, 0); squares.len()], vec![(0, false); squares.len()]);
+        Self { squares, stride, reached, flooded, searches: 0 }
     }
 
     /// North, east, south and west.
@@ -78,32 +85,64 @@ impl Map {
         [square - self.stride, square + 1, square + self.stride, square - 1]
     }
 
-    fn unknown_neighbours(&self, square: usize) -> usize {
-        self.neighbours(square).iter().filter(|&&next| self.squares[next] == UNKNOWN).count()
-    }
-
-    /// The directions to the best of the nearest unknown squares, by breadth-first search.
+    /// The directions to the cheapest unknown square that is nearest or almost so.
     fn route_to_unknown(&mut self, start: usize) -> Option<Vec<usize>> {
         self.searches += 1;
         self.reached[start].0 = self.searches;
-        let mut ring = vec![start];
-        while !ring.is_empty() {
-            let mut next_ring = Vec::new();
-            for square in ring {
-                for (direction, next) in self.neighbours(square).into_iter().enumerate() {
-                    if self.squares[next] != OBSTACLE && self.reached[next].0 != self.searches {
-                        self.reached[next] = (self.searches, direction);
-                        next_ring.push(next);
+        let mut goals: Vec<(usize, usize)> = Vec::new();
+        let mut queue = VecDeque::from([(0, start)]);
+        while let Some((distance, square)) = queue.pop_front() {
+            if goals.first().is_some_and(|&(nearest, _)| distance >= nearest + LONGEST_DETOUR) {
+                break;
+            }
+            for (direction, next) in self.neighbours(square).into_iter().enumerate() {
+                if self.squares[next] != OBSTACLE && self.reached[next].0 != self.searches {
+                    self.reached[next] = (self.searches, direction);
+                    match self.squares[next] {
+                        FREE => queue.push_back((distance + 1, next)),
+                        _ => goals.push((distance + 1, next)),
                     }
                 }
             }
-            let unknown = next_ring.iter().filter(|&&square| self.squares[square] == UNKNOWN);
-            if let Some(&goal) = unknown.min_by_key(|&&square| self.unknown_neighbours(square)) {
-                return Some(self.route(start, goal));
-            }
-            ring = next_ring;
         }
-        None
+        let (_, goal) = goals.into_iter().min_by_key(|&(steps, goal)| self.cost(steps, goal))?;
+        Some(self.route(start, goal))
+    }
+
+    /// The weights were tuned on random boards. A square costs less the harder it would be to come
+    /// back to: with few ways in, near the edge, or in a pocket.
+    fn cost(&mut self, steps: usize, goal: usize) -> usize {
+        let beside =
+            |kind| self.neighbours(goal).iter().filter(|&&it| self.squares[it] == kind).count();
+        let (row, column) = (goal / self.stride, goal % self.stride);
+        let below = self.squares.len() / self.stride - 1 - row;
+        let from_edge = row.min(below).min(column).min(self.stride - 1 - column);
+        let cost = 20 * steps + 8 * beside(UNKNOWN) + 5 * beside(FREE) + 4 * from_edge;
+        if self.is_in_pocket(goal) { cost } else { cost + 120 }
+    }
+
+    /// Whether the unknown region around `goal` is small. One search floods no square twice.
+    fn is_in_pocket(&mut self, goal: usize) -> bool {
+        let (search, is_pocket) = self.flooded[goal];
+        if search == self.searches {
+            return is_pocket;
+        }
+        self.flooded[goal] = (self.searches, true);
+        let mut region = vec![goal];
+        let (mut done, mut is_pocket) = (0, true);
+        while is_pocket && done < region.len() {
+            for next in self.neighbours(region[done]) {
+                if self.squares[next] == UNKNOWN && self.flooded[next].0 != self.searches {
+                    self.flooded[next] = (self.searches, true);
+                    region.push(next);
+                }
+                is_pocket &= self.flooded[next] != (self.searches, false);
+            }
+            is_pocket &= region.len() <= LARGEST_POCKET;
+            done += 1;
+        }
+        region.into_iter().for_each(|square| self.flooded[square].1 = is_pocket);
+        is_pocket
     }
 
     fn route(&self, start: usize, mut square: usize) -> Vec<usize> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::map::Map;
-use super::{Board, Command, Game, Square, Walker};
+use super::{Bluff, Board, Command, Game, Square, Walker};
 use crate::model::text::{counted, grouped, quoted};
 use crate::model::{Speaker, Transcript};
 use crate::rules::{Instance, window};
@@ -13,11 +13,11 @@ const SHOWN_ROWS: usize = 9;
 const SHOWN_COLUMNS: usize = 11;
 const SHOWN_COMMANDS: usize = 6;
 
-pub fn explain(board: &Board, transcript: &Transcript) -> String {
+pub fn explain(rules: Bluff, board: &Board, transcript: &Transcript) -> String {
     if transcript.is_cut() {
         return last_lines(transcript);
     }
-    let replay = Replay::new(board, transcript);
+    let replay = Replay::new(rules, board, transcript);
     let mut parts = Vec::new();
     if replay.map.height() > 0 {
         parts.push(replay.diagnosis());
@@ -41,12 +41,14 @@ fn last_lines(transcript: &Transcript) -> String {
 struct Replay {
     game: Game,
     map: Map,
+    /// Whether a line that is no row came after the rows.
+    is_interrupted: bool,
     commands: u64,
     latest: VecDeque<(Command, Option<bool>, Walker)>,
 }
 
 impl Replay {
-    fn new(board: &Board, transcript: &Transcript) -> Self {
+    fn new(rules: Bluff, board: &Board, transcript: &Transcript) -> Self {
         let mut lines = transcript
             .lines()
             .filter(|&(speaker, _)| speaker == Speaker::Program)
@@ -62,11 +64,15 @@ impl Replay {
             }
             latest.push_back((command, game.play(command), game.walker()));
         }
-        lines.next_if(|&line| line == b"A");
+        let is_announced = lines.next_if(|&line| line == b"A").is_some();
         let mut map = Map::default();
-        let rows = lines.take_while(|line| Map::is_row(line)).take(Board::LARGEST.rows + 1);
-        rows.for_each(|row| map.push(row));
-        Self { game, map, commands, latest }
+        while is_announced == rules.announces_map
+            && map.height() <= Board::LARGEST.rows
+            && let Some(row) = lines.next_if(|line| Map::is_row(line))
+        {
+            map.push(row);
+        }
+        Self { game, map, is_interrupted: lines.next().is_some(), commands, latest }
     }
 
     fn has_right_shape(&self) -> bool {
@@ -82,7 +88,7 @@ impl Replay {
             sentences.push(format!("The map is the board {distortion}."));
         } else if self.map.misfit(printed.columns).is_some() {
             sentences.push(format!("The map's rows differ in length. The board is {size}."));
-        } else if printed != size {
+        } else if printed != size && !(self.is_interrupted && self.has_right_shape()) {
             sentences.push(format!("The map has the wrong size: {printed} instead of {size}."));
         }
         if self.has_right_shape() {
@@ -181,3 +187,6 @@ impl Replay {
         text
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -40,7 +40,7 @@ impl Rules for Bluff {
 
     fn explain(&self, board: &Board, conduct: Conduct<'_>) -> String {
         match conduct {
-            Conduct::Played(transcript) => explain::explain(board, transcript),
+            Conduct::Played(transcript) => explain::explain(*self, board, transcript),
             Conduct::Printed(_) => String::new(),
         }
     }

@@ -6,28 +6,14 @@
 
 use std::ops::Range;
 
-use super::{Hop, Lane, Level, Move, Place, Road, Walk};
+use super::isolate::single_hops;
+use super::{Hop, Lane, Level, Place, Road, Walk};
 use crate::rules::{Instance, chunks, halvings};
 
 pub fn smaller(level: Level) -> impl Iterator<Item = Level> + Send {
-    let stages: [fn(&Draft) -> Vec<Level>; 5] =
-        [single_hops, fewer_lanes, fewer_moves, narrower, lower_numbers];
+    let stages: [fn(&Draft) -> Vec<Level>; 4] = [fewer_lanes, fewer_moves, narrower, lower_numbers];
     let draft = Draft::new(&level);
-    stages.into_iter().flat_map(move |stage| stage(&draft))
-}
-
-/// One hop alone, as the crossing of a road of its lane. Fatal hops come first.
-fn single_hops(draft: &Draft) -> Vec<Level> {
-    const MOST_TRIED: usize = 8;
-    let mut steps = draft.steps.clone();
-    steps.sort_by_key(|step| !step.is_fatal);
-    let alone = |step: &Step| {
-        let (lane, cell) = draft.road.cell(step.hop.to)?;
-        let up = Step { hop: Hop { direction: Move::Up, ..step.hop }, ..*step };
-        let road = Road { width: draft.road.width, lanes: vec![lane] };
-        Draft { road, start: cell, steps: vec![up, up] }.aligned()
-    };
-    steps.iter().filter_map(alone).take(MOST_TRIED).collect()
+    single_hops(&level).into_iter().chain(stages.into_iter().flat_map(move |stage| stage(&draft)))
 }
 
 fn fewer_lanes(draft: &Draft) -> Vec<Level> {

@@ -82,7 +82,8 @@ fn frames(road: &Road, hop: Hop) -> String {
     let heights = low.min(low.saturating_sub(1).max(1))..=high.max(road.lanes.len().min(high + 1));
     let before = frame(road, &heights, hop.time - 1, hop.from, false);
     let after = frame(road, &heights, hop.time, hop.to, true);
-    let labels: Vec<_> = heights.rev().map(|height| whereabouts(road, height)).collect();
+    let labels = heights.rev().map(|height| whereabouts(road, height));
+    let labels: Vec<_> = labels.chain(["column".to_owned()]).collect();
     let labelled = |rows: Vec<String>| {
         let lines = rows.iter().zip(&labels).map(|(row, label)| format!("    {row}   {label}"));
         lines.collect::<Vec<_>>().join("\n")
@@ -109,7 +110,8 @@ fn frames(road: &Road, hop: Hop) -> String {
     format!("{drawing}\n\n    {}", legend.join("   "))
 }
 
-/// The rows at `time`, from the top. With `shows_step`, what the cars just drove over is marked.
+/// The rows at `time` from the top, and a ruler.
+/// With `shows_step`, what the cars just drove over is marked.
 fn frame(
     road: &Road,
     heights: &RangeInclusive<usize>,
@@ -136,5 +138,9 @@ fn frame(
             (0..road.width).map(|column| symbol(Place { height, column })).collect();
         format!("{title:>8}  {}", cells.join(" "))
     };
-    heights.clone().rev().map(row).collect()
+    let ruler: String = (0..road.width).map(|column| format!(" {}", column % 10)).collect();
+    heights.clone().rev().map(row).chain([format!("{:9}{ruler}", "")]).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,6 +3,7 @@
 mod edits;
 mod enumerate;
 mod explain;
+mod isolate;
 mod lane;
 mod level;
 mod parse;

@@ -1,13 +1,15 @@
 //! The reference solutions, as `callbluff solve` runs them.
 
-#[path = "../../solutions/froggie/accepted/closed_form.rs"]
-pub(super) mod closed_form;
-#[path = "../../solutions/bluff/accepted/depth_first.rs"]
-pub(super) mod depth_first;
-#[path = "../../solutions/bluff/accepted/nearest.rs"]
-pub(super) mod nearest;
-#[path = "../../solutions/froggie/accepted/simulation.rs"]
-pub(super) mod simulation;
+#[path = "../../../solutions/froggie/accepted/closed_form.rs"]
+mod closed_form;
+#[path = "../../../solutions/bluff/accepted/depth_first.rs"]
+mod depth_first;
+#[path = "../../../solutions/bluff/accepted/nearest.rs"]
+mod nearest;
+#[path = "../../../solutions/froggie/accepted/simulation.rs"]
+mod simulation;
+#[cfg(test)]
+mod tests;
 
 pub struct Solver {
     pub name: &'static str,
