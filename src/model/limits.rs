@@ -7,17 +7,18 @@ pub const MIB: u64 = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub cpu: Duration,
+    /// The backstop for a program that waits instead of computing.
+    pub wall: Duration,
     pub memory_mib: u64,
     pub output_bytes: u64,
 }
 
 impl Limits {
-    pub const fn new(cpu_seconds: u64, memory_mib: u64) -> Self {
-        Self { cpu: Duration::from_secs(cpu_seconds), memory_mib, output_bytes: 8 * MIB }
+    pub fn new(cpu: Duration, memory_mib: u64) -> Self {
+        Self { cpu, wall: cpu * 3, memory_mib, output_bytes: 8 * MIB }
     }
 
-    /// The backstop for a program that waits instead of computing.
-    pub fn wall(&self) -> Duration {
-        self.cpu * 3
+    pub fn with_cpu(self, cpu: Duration) -> Self {
+        Self { output_bytes: self.output_bytes, ..Self::new(cpu, self.memory_mib) }
     }
 }

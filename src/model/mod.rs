@@ -1,6 +1,8 @@
 //! The plain values that every other layer speaks in.
 
 mod case;
+mod encoding;
+mod failure;
 mod interactor;
 mod limits;
 mod outcome;
@@ -11,6 +13,8 @@ mod transcript;
 mod verdict;
 
 pub use case::{Case, Content};
+pub use encoding::decode;
+pub use failure::{Interrupted, JudgeFailure};
 pub use interactor::{Interactor, Mistake, Steps};
 pub use limits::{Limits, MIB};
 pub use outcome::{Outcome, Usage};

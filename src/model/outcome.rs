@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Steps, Transcript, Verdict};
+use super::{Mistake, Steps, Transcript, Verdict};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
@@ -47,5 +47,16 @@ impl Outcome {
 
     pub fn fails_like(&self, other: &Self) -> bool {
         (self.verdict, self.kind) == (other.verdict, other.kind)
+    }
+}
+
+impl From<Result<(), Mistake>> for Outcome {
+    fn from(ruling: Result<(), Mistake>) -> Self {
+        match ruling {
+            Ok(()) => Self::new(Verdict::Accepted, ""),
+            Err(Mistake { kind, message }) => {
+                Self { kind, ..Self::new(Verdict::WrongAnswer, message) }
+            }
+        }
     }
 }

@@ -1,5 +1,115 @@
 //! What the engine judges.
 
-mod reducer;
+mod builtin;
+pub mod reducer;
 
-pub use reducer::InstanceReducer;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+pub use builtin::{BUILT_IN, BuiltIn};
+
+use crate::engine::Worker;
+use crate::generators::Request;
+use crate::model::text::unknown_name;
+use crate::model::{Case, Limits, Outcome, Reducer, Size, Verdict};
+use crate::program::{Build, Builder, Options, Program, Submission};
+
+/// What the user may change about a problem.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub cpu: Option<Duration>,
+    pub memory_mib: Option<u64>,
+    pub max_steps: Option<u64>,
+    /// Whether disputed cases may be made, and shrunk to.
+    pub disputed: bool,
+}
+
+impl Settings {
+    fn limits(&self, usual: Limits) -> Limits {
+        let memory_mib = self.memory_mib.unwrap_or(usual.memory_mib);
+        Limits { memory_mib, ..usual.with_cpu(self.cpu.unwrap_or(usual.cpu)) }
+    }
+}
+
+pub enum Validity {
+    Fair,
+    /// With the reason.
+    Disputed(String),
+    /// With the line and cause.
+    Invalid(String),
+}
+
+/// Every fair case up to some size.
+pub struct Enumeration<'a> {
+    pub count: u64,
+    /// What one of them is called.
+    pub noun: &'static str,
+    pub inputs: Box<dyn Iterator<Item = Vec<u8>> + Send + 'a>,
+}
+
+/// A program that comes with a problem, and what is expected of it.
+pub struct Solution {
+    pub name: String,
+    pub path: PathBuf,
+    pub expected: Verdict,
+}
+
+pub trait Problem: Sync {
+    fn name(&self) -> &str;
+
+    fn limits(&self) -> Limits;
+
+    /// The cases that `judge` runs by default.
+    fn suite(&self) -> Result<Vec<Case>>;
+
+    /// Reads one of the user's case files.
+    fn load(&self, path: &Path) -> Result<Case>;
+
+    /// Sorts a case file. `strict` also demands the canonical form.
+    fn validate(&self, worker: &mut Worker, path: &Path, strict: bool) -> Result<Validity>;
+
+    /// A new case, with its answer.
+    fn generate(&self, worker: &mut Worker, request: &Request<'_>) -> Result<Case>;
+
+    fn enumerate(&self, largest: Size) -> Result<Enumeration<'_>>;
+
+    /// The size that `generate` may go up to when the user names none.
+    fn largest(&self) -> Size;
+
+    /// Makes a case, with its answer, of an input that a search has come up with.
+    /// `None` if no program should be judged on it.
+    fn admit(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Case>>;
+
+    fn reducer(&self) -> &dyn Reducer;
+
+    fn build(
+        &self,
+        builder: &Builder,
+        submission: &Submission,
+        options: &Options,
+    ) -> Result<Build> {
+        builder.build(submission, options, self.limits())
+    }
+
+    fn judge(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome>;
+
+    /// More about a failure than its message says, as plain text. May be empty.
+    fn explain(&self, case: &Case, outcome: &Outcome) -> String;
+
+    /// The known solutions. Any that are not files yet are written into `folder`.
+    fn solutions(&self, folder: &Path) -> Result<Vec<Solution>>;
+}
+
+pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Problem>> {
+    let built_in = built_in(name)?;
+    Ok((built_in.open)(built_in, settings))
+}
+
+pub fn built_in(name: &str) -> Result<&'static BuiltIn> {
+    match BUILT_IN.iter().find(|problem| problem.name == name) {
+        Some(problem) => Ok(problem),
+        None => bail!(unknown_name("problem", name, &BUILT_IN.each_ref().map(|own| own.name))),
+    }
+}

@@ -2,7 +2,7 @@ use super::*;
 use crate::generators::{Extent, Generated, Request, generate};
 use crate::model::Size;
 use crate::mutants::{Mutant, bluff, froggie};
-use crate::problems::InstanceReducer;
+use crate::problems::reducer::InstanceReducer;
 use crate::rules::Instance;
 use crate::rules::bluff::Board;
 use crate::rules::froggie::Level;

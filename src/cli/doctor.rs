@@ -1,0 +1,48 @@
+//! `callbluff doctor`
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::status::Status;
+use crate::model::text::one_line;
+use crate::process;
+use crate::program::{Builder, Languages};
+use crate::report::console::{self, DOUBTFUL, GOOD, QUIET, styled};
+use crate::report::table;
+
+/// Show which toolchains and kernel features this machine has
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  callbluff doctor")]
+pub struct Args {}
+
+pub fn run() -> Result<Status> {
+    let builder = Builder::new()?;
+    let row = |name: &str, is_there: bool, detail: &str| {
+        let mark = if is_there { styled(GOOD, "yes") } else { styled(DOUBTFUL, "no") };
+        vec![one_line(name.as_bytes()), mark, one_line(detail.as_bytes())]
+    };
+    let heading = |title: &str| vec![styled(QUIET, title)];
+    let shown = |path: Option<&Path>| path.map(|own| own.display().to_string()).unwrap_or_default();
+
+    let mut rows = vec![heading("toolchains")];
+    for language in builder.languages.all() {
+        rows.push(match builder.tool(language) {
+            Ok(tool) => row(&language.title, true, &shown(Some(&tool))),
+            Err(error) => row(&language.title, false, &error.to_string()),
+        });
+    }
+    rows.extend([Vec::new(), heading("kernel")]);
+    for (name, works, purpose) in process::features() {
+        rows.push(row(name, works, &format!("for {purpose}")));
+    }
+    let (cache, file) = (builder.cache.writable_root(), Languages::user_file());
+    rows.extend([
+        Vec::new(),
+        heading("files"),
+        row("build cache", cache.is_some(), &shown(cache)),
+        row("your languages", file.as_deref().is_some_and(Path::exists), &shown(file.as_deref())),
+    ]);
+    console::print(&table::render(&rows, &[]))?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,133 @@
+//! `callbluff judge`
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::options::{self, ProblemArgs, ReportArgs, RunArgs, ShrinkArgs};
+use super::status::Status;
+use super::workshop::{Workshop, case_files};
+use crate::model::Case;
+use crate::model::text::unknown_name;
+use crate::problems::Problem;
+use crate::program::{Build, Submission};
+use crate::report::{console, json, terminal};
+use crate::search::{ProgramResults, Trial};
+
+/// Judge programs on a fixed suite, or on your own cases
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  callbluff judge bluff mine.cpp
+  callbluff judge froggie mine.py --case tests/ --shrink
+  callbluff judge bluff submissions/* --sandbox
+  callbluff judge bluff -- java -cp classes Main")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// Source files or executables
+    #[arg(value_name = "PROGRAM", required_unless_present = "command")]
+    programs: Vec<PathBuf>,
+    /// A command to judge, run in the current folder
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    /// Use this case, or the .in files in this folder, in place of the suite
+    #[arg(long = "case", value_name = "FILE_OR_DIR")]
+    cases: Vec<PathBuf>,
+    /// Run only the case of this name
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Stop at each program's first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// List every case, and show every failure in full
+    #[arg(short, long)]
+    verbose: bool,
+    /// Shrink each program's first failure, and save it
+    #[arg(long)]
+    shrink: bool,
+    #[command(flatten)]
+    shrinking: ShrinkArgs,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut workshop = Workshop::open(&args.problem, &args.run, &args.run.settings())?;
+    let cases = args.cases(&*workshop.problem)?;
+    let submissions = options::submissions(&args.programs, &args.command);
+    let builds = workshop.build(&submissions)?.into_iter().collect::<Result<Vec<_>>>()?;
+    let plan = args.reports.plan(submissions.len(), args.fail_fast);
+
+    let mut programs = Vec::new();
+    for (submission, build) in submissions.iter().zip(&builds) {
+        let mut results = workshop.judge(submission.name(), build, &cases, plan)?;
+        let first_failure = results.failures().next().filter(|_| args.shrink).cloned();
+        if let (Build::Ready(program), Some(failure)) = (build, first_failure) {
+            let Workshop { problem, pool, .. } = &mut workshop;
+            let trial = Trial { problem: &**problem, program, may_warm: !args.shrinking.cold };
+            results.finding = Some(args.shrinking.shrink_and_save(pool, trial, failure, 0)?);
+        }
+        if !args.reports.json {
+            console::print(&args.details(submission, &results, submissions.len()))?;
+        }
+        programs.push(results);
+    }
+    match args.reports.json {
+        true => console::print(&json::programs(workshop.problem.name(), &programs))?,
+        false => console::print(&terminal::summary(&programs))?,
+    }
+    args.reports.write_files(&*workshop.problem, &programs)?;
+    Ok(Status::of_programs(&programs))
+}
+
+impl Args {
+    fn cases(&self, problem: &dyn Problem) -> Result<Vec<Arc<Case>>> {
+        let mut cases = if self.cases.is_empty() {
+            problem.suite()?
+        } else {
+            let load = |path: &PathBuf| problem.load(path);
+            case_files(&self.cases)?.iter().map(load).collect::<Result<_>>()?
+        };
+        name_apart(&mut cases);
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        if let Some(name) = self.only.iter().find(|&name| !names.contains(&name.as_str())) {
+            bail!(unknown_name("case", name, &names));
+        }
+        cases.retain(|case| self.only.is_empty() || self.only.contains(&case.name));
+        for case in &cases {
+            case.notes.iter().for_each(|note| console::warn(&format!("{}: {note}", case.name)));
+        }
+        Ok(cases.into_iter().map(Arc::new).collect())
+    }
+
+    fn details(
+        &self,
+        submission: &Submission,
+        results: &ProgramResults,
+        programs: usize,
+    ) -> String {
+        let rerun = self.run.rerun(&self.problem, submission);
+        if self.verbose {
+            terminal::every_case(results) + &terminal::failures(results, Some(&rerun), usize::MAX)
+        } else {
+            terminal::failures(results, Some(&rerun), if programs == 1 { 3 } else { 1 })
+        }
+    }
+}
+
+/// Files of one name in different folders are named by their paths.
+fn name_apart(cases: &mut [Case]) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    cases.iter().for_each(|case| *uses.entry(case.name.clone()).or_default() += 1);
+    for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
+        if let Some(path) = &case.path {
+            case.name = path.with_extension("").display().to_string();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The command line: a file for each command.
+
+mod completions;
+mod doctor;
+mod fuzz;
+mod generate;
+mod judge;
+mod list;
+mod options;
+mod solve;
+mod status;
+mod validate;
+mod verify;
+mod workshop;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use self::status::Status;
+use crate::process::{launcher, signals};
+use crate::report::console;
+
+/// A local judge and stress tester for contest programs
+#[derive(Parser)]
+#[command(
+    name = "callbluff",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  callbluff judge bluff mine.cpp      judge a solver on the default suite
+  callbluff fuzz froggie mine.py      find a failing case, shrink it and explain it
+  callbluff gen bluff --size 10x20    print a random board
+
+Exit status:
+  0    all accepted
+  1    a program failed, or validate or verify found a fault
+  2    bad usage or an unreadable case
+  3    the judge's side failed
+  130  interrupted"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Fuzz(fuzz::Args),
+    Gen(generate::Args),
+    Validate(validate::Args),
+    Solve(solve::Args),
+    Verify(verify::Args),
+    List(list::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(completions::ManArgs),
+}
+
+/// Runs the `callbluff` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.next().is_some_and(|first| first == launcher::ARGUMENT)
+        && let Some(scratch) = arguments.next()
+    {
+        return launcher::serve(scratch.as_ref()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    signals::reset_inherited();
+    let status = run(Cli::parse().command).unwrap_or_else(|error| {
+        let status = Status::of_error(&error);
+        if status != Status::Interrupted {
+            console::error(&format!("{error:#}"));
+        }
+        status
+    });
+    ExitCode::from(if signals::is_interrupted() { Status::Interrupted } else { status } as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Judge(args) => judge::run(&args),
+        Command::Fuzz(args) => fuzz::run(&args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Validate(args) => validate::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Doctor(_) => doctor::run(),
+        Command::Completions(args) => completions::run(&args),
+        Command::Man(_) => completions::man(),
+    }
+}

@@ -1,0 +1,139 @@
+//! The arguments that several commands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+
+use crate::problems::Settings;
+use crate::program::{Options, Submission};
+use crate::report::rerun::Rerun;
+
+const LONGEST_SECONDS: f64 = 1e7;
+
+#[derive(clap::Args)]
+pub struct ProblemArgs {
+    /// bluff, bluff-dmoj or froggie
+    pub problem: String,
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Running")]
+pub struct RunArgs {
+    /// CPU time for one case; the wall limit is three times this
+    #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
+    time_limit: Option<Duration>,
+    /// Peak memory for one case; runtimes get their allowance on top
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 20))]
+    memory_limit: Option<u64>,
+    /// Give WA for more than N forward moves in a game
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+    /// How many cases to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Confine programs and their compilers: no cases, no network, no other processes
+    #[arg(long)]
+    sandbox: bool,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers, and lift the memory limit
+    #[arg(long)]
+    sanitize: bool,
+    /// More flags for the compiler, split as a shell would
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    compile_flags: Vec<String>,
+    /// Treat source files as this language, whatever their extension
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+impl RunArgs {
+    pub fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.map_or_else(cores, usize::from)
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
+            cpu: self.time_limit,
+            memory_mib: self.memory_limit,
+            max_steps: self.max_steps,
+            ..Settings::default()
+        }
+    }
+
+    pub fn build_options(&self) -> Result<Options> {
+        let split =
+            |flags: &String| shlex::split(flags).context("--compile-flags: a quote is not closed");
+        let flags = self.compile_flags.iter().map(split).collect::<Result<Vec<_>>>()?;
+        Ok(Options {
+            language: self.language.clone(),
+            flags: flags.into_iter().flatten().map(Into::into).collect(),
+            sanitize: self.sanitize,
+            sandbox: self.sandbox,
+        })
+    }
+
+    pub fn rerun(&self, problem: &ProblemArgs, submission: &Submission) -> Rerun {
+        let valued = [
+            ("--time-limit", self.time_limit.map(|limit| limit.as_secs_f64().to_string())),
+            ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
+            ("--max-steps", self.max_steps.map(|most| most.to_string())),
+            ("--language", self.language.clone()),
+        ];
+        let compile_flags =
+            self.compile_flags.iter().map(|own| ("--compile-flags", Some(own.clone())));
+        let mut flags: Vec<OsString> = (valued.into_iter().chain(compile_flags))
+            .filter_map(|(flag, value)| Some([flag.into(), value?.into()]))
+            .flatten()
+            .collect();
+        flags.extend(self.sandbox.then(|| "--sandbox".into()));
+        flags.extend(self.sanitize.then(|| "--sanitize".into()));
+        Rerun { problem: (&problem.problem).into(), flags, submission: submission.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    /// Print one JSON document in place of the text
+    #[arg(long)]
+    pub json: bool,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct ShrinkArgs {
+    /// How long to spend on shrinking a failure; 0 leaves it as it is
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub shrink_time: Duration,
+    /// Where to save failures [default: callbluff-failures/PROBLEM]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Start a new process for every case of a search, never a fork of a warm one
+    #[arg(long)]
+    pub cold: bool,
+}
+
+pub fn submissions(files: &[PathBuf], command: &[OsString]) -> Vec<Submission> {
+    let command = (!command.is_empty()).then(|| Submission::Command(command.to_vec()));
+    files.iter().cloned().map(Submission::File).chain(command).collect()
+}
+
+/// Short enough to type, and exact as a JSON number.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
+}
+
+pub fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
+    Some(seconds(text)?).filter(|time| !time.is_zero()).ok_or("expected more than 0 seconds")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds up to 10,000,000, such as 2 or 0.5")
+}

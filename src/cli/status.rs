@@ -1,0 +1,35 @@
+//! The exit statuses.
+
+use crate::model::{Interrupted, JudgeFailure};
+use crate::search::ProgramResults;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    Failure = 1,
+    Usage = 2,
+    JudgeError = 3,
+    Interrupted = 130,
+}
+
+impl Status {
+    pub fn of_error(error: &anyhow::Error) -> Self {
+        if error.is::<Interrupted>() {
+            Self::Interrupted
+        } else if error.is::<JudgeFailure>() {
+            Self::JudgeError
+        } else {
+            Self::Usage
+        }
+    }
+
+    pub fn of_programs(programs: &[ProgramResults]) -> Self {
+        if programs.iter().any(ProgramResults::has_judge_error) {
+            Self::JudgeError
+        } else if programs.iter().all(ProgramResults::is_satisfactory) {
+            Self::Success
+        } else {
+            Self::Failure
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! `callbluff validate`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::options::{ProblemArgs, RunArgs};
+use super::status::Status;
+use super::workshop::{Workshop, case_files};
+use crate::model::text::{one_line, printable};
+use crate::problems::{Settings, Validity};
+use crate::report::console::{self, BAD, DOUBTFUL, GOOD, styled};
+
+/// Sort case files into fair, disputed and invalid
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  callbluff validate bluff board.txt
+  callbluff validate froggie tests/ --strict")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// Case files, or folders of .in files
+    #[arg(value_name = "FILE_OR_DIR", required = true)]
+    paths: Vec<PathBuf>,
+    /// Also fail disputed cases, and files that are not in the canonical form
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let Workshop { problem, mut pool, .. } =
+        Workshop::open(&args.problem, &RunArgs::default(), &Settings::default())?;
+    let paths = case_files(&args.paths)?;
+    let sorted =
+        pool.map(paths.iter(), |worker, path| Ok(problem.validate(worker, path, args.strict)))?;
+    let mut status = Status::Success;
+    for (path, validity) in paths.iter().zip(sorted) {
+        let (label, cause, is_fault) = match validity {
+            Ok(Validity::Fair) => (styled(GOOD, "fair    "), None, false),
+            Ok(Validity::Disputed(why)) => (styled(DOUBTFUL, "disputed"), Some(why), args.strict),
+            Ok(Validity::Invalid(why)) => (styled(BAD, "invalid "), Some(why), true),
+            Err(error) => {
+                console::error(&format!("{error:#}"));
+                status = status.max(Status::of_error(&error));
+                continue;
+            }
+        };
+        let cause = cause.map(|cause| format!(": {}", printable(cause.as_bytes())));
+        let name = one_line(path.as_os_str().as_encoded_bytes());
+        console::print(&format!("{label}  {name}{}\n", cause.unwrap_or_default()))?;
+        status = status.max(if is_fault { Status::Failure } else { Status::Success });
+    }
+    Ok(status)
+}

@@ -1,0 +1,146 @@
+//! The steps that the commands which run programs have in common.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Result, ensure};
+
+use super::options::{ProblemArgs, ReportArgs, RunArgs, ShrinkArgs};
+use crate::engine::Pool;
+use crate::files;
+use crate::model::Case;
+use crate::model::text::counted;
+use crate::problems::{self, Problem, Settings};
+use crate::process::signals;
+use crate::program::{Build, Builder, Options, Submission};
+use crate::report::{console, junit, progress};
+use crate::search::suite::{self, Plan};
+use crate::search::{Finding, Judged, ProgramResults, Trial, saved};
+
+pub struct Workshop {
+    pub problem: Box<dyn Problem>,
+    pub pool: Pool,
+    builder: Builder,
+    options: Options,
+}
+
+impl Workshop {
+    pub fn open(problem: &ProblemArgs, run: &RunArgs, settings: &Settings) -> Result<Self> {
+        signals::catch_interrupts()?;
+        Ok(Self {
+            problem: problems::open(&problem.problem, settings)?,
+            pool: Pool::new(run.jobs()),
+            builder: Builder::new()?,
+            options: run.build_options()?,
+        })
+    }
+
+    /// Compiles in parallel. Each submission has its own result.
+    pub fn build(&mut self, submissions: &[Submission]) -> Result<Vec<Result<Build>>> {
+        if self.builder.cache.writable_root().is_none() {
+            console::warn("the build cache cannot be written, so builds will not be kept");
+        }
+        let _progress = progress::waiting("compiling");
+        let Self { problem, builder, options, pool } = self;
+        pool.map(
+            submissions.iter(),
+            |_, submission| Ok(problem.build(builder, submission, options)),
+        )
+    }
+
+    pub fn judge(
+        &mut self,
+        name: String,
+        build: &Build,
+        cases: &[Arc<Case>],
+        plan: Plan,
+    ) -> Result<ProgramResults> {
+        let program = match build {
+            Build::Ready(program) => program,
+            Build::Refused(words) => {
+                return Ok(ProgramResults {
+                    name,
+                    refusal: Some(words.clone()),
+                    ..Default::default()
+                });
+            }
+        };
+        let mut paths = cases.iter().filter_map(|case| case.path.as_deref());
+        if let Some(path) = paths.find(|path| program.sandbox_exposes(path)) {
+            console::warn(&format!("the sandbox lets {name} read {}", path.display()));
+        }
+        let progress = progress::cases(&name, Some(cases.len() as u64));
+        let failed = AtomicU64::new(0);
+        let on_judged = |judged: &Judged| {
+            if judged.has_failed() {
+                let count = failed.fetch_add(1, Ordering::Relaxed) + 1;
+                progress
+                    .set_message(format!("{count} failed, the latest {}", judged.outcome.verdict));
+            }
+            progress.inc(1);
+        };
+        let trial = Trial { problem: &*self.problem, program, may_warm: false };
+        let results = suite::judge(&mut self.pool, trial, cases, plan, &on_judged)?;
+        drop(progress);
+
+        let mut warnings = BTreeMap::new();
+        for warning in results.cases.iter().flat_map(|judged| &judged.outcome.warnings) {
+            *warnings.entry(warning).or_insert(0) += 1;
+        }
+        for (warning, count) in warnings {
+            console::warn(&format!("{name}, on {}: {warning}", counted(count, "case")));
+        }
+        Ok(ProgramResults { name, ..results })
+    }
+}
+
+impl ShrinkArgs {
+    pub fn folder(&self, problem: &dyn Problem) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| saved::default_folder(problem.name()))
+    }
+
+    /// A failure that cannot be saved is still shown.
+    pub fn shrink_and_save(
+        &self,
+        pool: &mut Pool,
+        trial: Trial<'_>,
+        failure: Judged,
+        seed: u64,
+    ) -> Result<Finding> {
+        let progress = progress::waiting(&format!("{}: shrinking", failure.outcome.verdict));
+        let finding = Finding::of(pool, trial, failure, self.shrink_time, seed)?;
+        drop(progress);
+        let saved = saved::save(&self.folder(trial.problem), &finding);
+        let warn = |error: &_| console::warn(&format!("the failure is not saved: {error:#}"));
+        Ok(Finding { saved_as: saved.inspect_err(warn).ok(), ..finding })
+    }
+}
+
+impl ReportArgs {
+    /// How much of each program's transcripts and output is worth keeping.
+    pub fn plan(&self, programs: usize, fail_fast: bool) -> Plan {
+        Plan { fail_fast, failure_bytes: (8 << 20) / programs.max(1), success_bytes: 0 }
+    }
+
+    pub fn write_files(&self, problem: &dyn Problem, programs: &[ProgramResults]) -> Result<()> {
+        if let Some(path) = &self.junit {
+            files::replace(path, junit::document(problem.name(), programs)?.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+/// The files that the user named, and the `.in` files in the folders.
+pub fn case_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let expand = |path: &Path| {
+        if !path.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        let found = files::with_extension(path, "in")?;
+        ensure!(!found.is_empty(), "{} holds no .in files", path.display());
+        Ok(found)
+    };
+    Ok(paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())
+}

@@ -1,0 +1,218 @@
+//! Any pure rules, posed as a problem that the engine can judge.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use include_dir::{Dir, include_dir};
+
+use super::BuiltIn;
+use crate::engine::Worker;
+use crate::files;
+use crate::generators::{self, Generated, Request};
+use crate::model::text::quoted;
+use crate::model::{Case, Content, Limits, MIB, Mistake, Outcome, Reducer, Size, Verdict, decode};
+use crate::problems::reducer::InstanceReducer;
+use crate::problems::{Enumeration, Problem, Settings, Solution, Validity};
+use crate::program::Program;
+use crate::rules::{Conduct, Instance, Protocol, Rules};
+
+static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
+/// Fifty times the largest case in UTF-16.
+const CASE_BYTES: u64 = MIB;
+
+pub struct Posed<R: Rules> {
+    rules: R,
+    name: &'static str,
+    limits: Limits,
+    settings: Settings,
+    reducer: InstanceReducer<R::Instance>,
+}
+
+impl<R: Rules<Instance: Generated>> Posed<R> {
+    pub fn boxed(rules: R, entry: &BuiltIn, settings: &Settings) -> Box<dyn Problem> {
+        let usual = Limits::new(Duration::from_secs(entry.cpu_seconds), entry.memory_mib);
+        Box::new(Self {
+            rules,
+            name: entry.name,
+            limits: settings.limits(usual),
+            settings: settings.clone(),
+            reducer: InstanceReducer::new(),
+        })
+    }
+
+    fn case(name: String, instance: &R::Instance) -> Case {
+        let dispute = instance.dispute().map(|reason| format!("this case is disputed: {reason}"));
+        Case {
+            answer: Some(Content::Bytes(instance.answer().into_bytes())),
+            notes: dispute.into_iter().collect(),
+            ..Case::new(name, instance.to_string())
+        }
+    }
+
+    fn instance(case: &Case) -> Result<R::Instance> {
+        R::Instance::parse(&case.input.bytes()?).map_err(|fault| anyhow!("{}: {fault}", case.name))
+    }
+
+    /// The outer error is about reading, and the inner one about what was read.
+    fn read(path: &Path) -> Result<Result<(R::Instance, Vec<u8>), String>> {
+        let file = files::head(path, CASE_BYTES + 1);
+        let file = file.with_context(|| format!("cannot read {}", path.display()))?;
+        if file.len() as u64 > CASE_BYTES {
+            let line = 1 + file.iter().filter(|&&byte| byte == b'\n').count();
+            return Ok(Err(format!("line {line}: too large: the limit for a case file is 1 MiB")));
+        }
+        Ok(R::Instance::parse(&file).map(|instance| (instance, file)).map_err(|f| f.to_string()))
+    }
+}
+
+impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn suite(&self) -> Result<Vec<Case>> {
+        Ok(R::Instance::suite().into_iter().map(|(name, own)| Self::case(name, &own)).collect())
+    }
+
+    fn load(&self, path: &Path) -> Result<Case> {
+        let (instance, _) =
+            Self::read(path)?.map_err(|why| anyhow!("{}: {why}", path.display()))?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut case = Case { path: Some(path.to_owned()), ..Self::case(name, &instance) };
+        let answer_path = path.with_extension("ans");
+        if let Ok(given) = files::head(&answer_path, CASE_BYTES)
+            && compare(&instance.answer(), decode(&given).as_bytes()).is_err()
+        {
+            let name = answer_path.display();
+            case.notes.push(format!("{name} disagrees with the reference, and the reference wins"));
+        }
+        Ok(case)
+    }
+
+    fn validate(&self, _: &mut Worker, path: &Path, strict: bool) -> Result<Validity> {
+        let (instance, file) = match Self::read(path)? {
+            Ok(read) => read,
+            Err(cause) => return Ok(Validity::Invalid(cause)),
+        };
+        let departure = strict.then(|| departure(instance.to_string().as_bytes(), &file)).flatten();
+        Ok(match departure {
+            Some(cause) => Validity::Invalid(cause),
+            None => instance.dispute().map_or(Validity::Fair, Validity::Disputed),
+        })
+    }
+
+    fn generate(&self, _: &mut Worker, request: &Request<'_>) -> Result<Case> {
+        let (family, instance) = generators::generate::<R::Instance>(request)?;
+        let Size { rows, columns } = instance.size();
+        Ok(Self::case(format!("{family}-{rows}x{columns}"), &instance))
+    }
+
+    fn enumerate(&self, largest: Size) -> Result<Enumeration<'_>> {
+        let (noun, least, most) = (R::Instance::NOUN, R::Instance::SMALLEST, R::Instance::LARGEST);
+        ensure!(
+            least.fits_in(largest) && largest.fits_in(most),
+            "the size {largest} is outside the limits: a {noun} is from {least} to {most}"
+        );
+        let count = R::Instance::count(largest).with_context(|| {
+            format!("every {noun} up to {largest} is out of reach: there are too many to run")
+        })?;
+        let inputs = R::Instance::every(largest).map(|own| own.to_string().into_bytes());
+        Ok(Enumeration { count, noun, inputs: Box::new(inputs) })
+    }
+
+    fn largest(&self) -> Size {
+        R::Instance::LARGEST
+    }
+
+    fn admit(&self, _: &mut Worker, input: &[u8]) -> Result<Option<Case>> {
+        let is_allowed = |own: &R::Instance| self.settings.disputed || own.dispute().is_none();
+        let instance = R::Instance::parse(input).ok().filter(is_allowed);
+        Ok(instance.map(|own| Self::case(R::Instance::NOUN.to_owned(), &own)))
+    }
+
+    fn reducer(&self) -> &dyn Reducer {
+        &self.reducer
+    }
+
+    fn judge(&self, worker: &mut Worker, program: &Program, case: &Case) -> Result<Outcome> {
+        let instance = Self::instance(case)?;
+        let mut outcome = match self.rules.protocol(&instance, self.settings.max_steps) {
+            Protocol::Interactive(mut interactor) => worker.game(program, &mut *interactor)?,
+            Protocol::Batch => {
+                let run = worker.batch(program, &[], &case.input)?;
+                let outcome = run.facts.outcome(compare(&instance.answer(), &run.output));
+                Outcome { output: run.output, ..outcome }
+            }
+        };
+        if let Some(reading) = self.rules.reading(&instance)
+            && !outcome.verdict.is_accepted()
+        {
+            outcome.message += &format!("\nNote: {reading}.");
+        }
+        Ok(outcome)
+    }
+
+    fn explain(&self, case: &Case, outcome: &Outcome) -> String {
+        let conduct = match &outcome.transcript {
+            // A cut transcript would put the walker in the wrong place.
+            Some(transcript) if !transcript.is_cut() => Conduct::Played(transcript),
+            None if outcome.verdict == Verdict::WrongAnswer => Conduct::Printed(&outcome.output),
+            _ => return String::new(),
+        };
+        Self::instance(case).map(|own| self.rules.explain(&own, conduct)).unwrap_or_default()
+    }
+
+    fn solutions(&self, folder: &Path) -> Result<Vec<Solution>> {
+        let mut solutions = Vec::new();
+        for group in SOLUTIONS.get_dir(self.name).into_iter().flat_map(Dir::dirs) {
+            let name = group.path().file_name().unwrap_or_default().to_string_lossy();
+            let expected = Verdict::of_folder(&name).context("a folder names no verdict")?;
+            for file in group.files() {
+                let name = Path::new("solutions").join(file.path());
+                let path = folder.join(&name);
+                files::create(&path, file.contents())?;
+                solutions.push(Solution { name: name.display().to_string(), path, expected });
+            }
+        }
+        Ok(solutions)
+    }
+}
+
+/// Compares as Kattis does by default: by token, ignoring case.
+fn compare(answer: &str, output: &[u8]) -> Result<(), Mistake> {
+    let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'\x0b';
+    let mut got = output.split(is_space).filter(|token| !token.is_empty());
+    let wrong = |kind, message| Err(Mistake { kind, message });
+    for expected in answer.split_whitespace() {
+        match got.next() {
+            Some(token) if token.eq_ignore_ascii_case(expected.as_bytes()) => {}
+            Some(token) if token.len() < 20 && token.iter().all(u8::is_ascii_alphabetic) => {
+                let token = String::from_utf8_lossy(token);
+                return wrong("answer", format!("expected {expected}, got {token}"));
+            }
+            Some(token) => {
+                return wrong("answer", format!("expected {expected}, got {}", quoted(token)));
+            }
+            None => return wrong("incomplete", format!("expected {expected}, got nothing")),
+        }
+    }
+    got.next().map_or(Ok(()), |extra| {
+        wrong("extra", format!("the right answer is followed by {}", quoted(extra)))
+    })
+}
+
+/// Where `file` first differs from the canonical form.
+fn departure(canonical: &[u8], file: &[u8]) -> Option<String> {
+    let mut expected = canonical.split_inclusive(|&byte| byte == b'\n');
+    let mut found = file.split_inclusive(|&byte| byte == b'\n');
+    let pairs = std::iter::repeat_with(|| (expected.next(), found.next()));
+    let mut numbered = (1..).zip(pairs.take_while(|&pair| pair != (None, None)));
+    let (line, (expected, found)) = numbered.find(|(_, (expected, found))| expected != found)?;
+    let show = |line: Option<&[u8]>| line.map_or("the end of the file".to_owned(), quoted);
+    Some(format!("line {line}: not canonical: expected {}, found {}", show(expected), show(found)))
+}

@@ -1,0 +1,42 @@
+//! Starting, watching and ending other people's programs.
+//!
+//! All `unsafe` code and all that is Linux-only lives here.
+
+mod alarm;
+mod census;
+mod cores;
+mod idle;
+pub mod launcher;
+pub mod pipes;
+mod runner;
+mod sample;
+pub mod sandbox;
+pub mod signals;
+mod spec;
+pub mod tool;
+mod wire;
+
+pub use alarm::Alarm;
+pub use cores::Core;
+pub use idle::{Idleness, Waiting};
+pub use runner::{Runner, Running};
+pub use sample::{Sample, own_busy_time};
+pub use spec::Spec;
+pub use wire::{Ending, Exit};
+
+/// The fork server that is linked into C and C++ programs.
+pub const NATIVE_SERVER: &str = include_str!("warm/server.c");
+/// The fork server for Python, which takes the script as its first argument.
+pub const PYTHON_SERVER: &str = include_str!("warm/server.py");
+/// Set to make a program that holds `NATIVE_SERVER` serve.
+pub const SERVE_VARIABLE: &str = "CALLBLUFF_SERVE";
+
+/// The kernel features that judging uses: a name, whether it works here, and what needs it.
+pub fn features() -> [(&'static str, bool, &'static str); 3] {
+    let readable = |path| std::fs::read(path).is_ok();
+    [
+        ("/proc/PID/syscall", readable("/proc/self/syscall"), "naming a deadlock at once"),
+        ("/proc/PID/schedstat", readable("/proc/self/schedstat"), "fair wall time under load"),
+        ("Landlock 6 and seccomp", sandbox::check_support().is_ok(), "--sandbox"),
+    ]
+}

@@ -1,0 +1,124 @@
+//! Confining a program without root: Landlock for files and signals, seccomp for the rest.
+
+mod calls;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use landlock::{
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+use seccompiler::BpfProgram;
+use serde::{Deserialize, Serialize};
+
+/// The first version that can keep signals inside the sandbox, from Linux 6.12.
+const LANDLOCK: ABI = ABI::V6;
+
+const SYSTEM_FOLDERS: [&str; 11] = [
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/etc",
+    "/proc",
+    "/sys",
+    "/nix/store",
+    "/var/lib/ghc",
+];
+const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Sandbox {
+    /// Files and folders that it may read and execute, beside the system's.
+    pub readable: Vec<OsString>,
+    /// Folders to search for commands before the system's.
+    pub path: Vec<OsString>,
+    /// Where a compiler writes. Any other program has only its scratch folder.
+    pub build_folder: Option<OsString>,
+}
+
+impl Sandbox {
+    /// Whether the program could read the file at this canonical path.
+    pub fn exposes(&self, path: &Path) -> bool {
+        let granted = self.readable.iter().map(Path::new).chain(SYSTEM_FOLDERS.map(Path::new));
+        granted.filter_map(|folder| folder.canonicalize().ok()).any(|open| path.starts_with(open))
+    }
+
+    pub(super) fn environment(&self, scratch: &Path) -> [(OsString, OsString); 4] {
+        let path = [self.path.as_slice(), &[SYSTEM_PATH.into()]].concat().join(":".as_ref());
+        [
+            ("PATH".into(), path),
+            ("HOME".into(), scratch.into()),
+            ("TMPDIR".into(), scratch.into()),
+            ("LANG".into(), "C.UTF-8".into()),
+        ]
+    }
+
+    pub(super) fn prepare(&self, scratch: &Path) -> io::Result<Confinement> {
+        Ok(Confinement {
+            files: self.file_rules(scratch).map_err(io::Error::other)?,
+            calls: calls::filters(self.build_folder.is_some()).map_err(io::Error::other)?,
+        })
+    }
+
+    fn file_rules(&self, scratch: &Path) -> Result<RulesetCreated, RulesetError> {
+        let read = AccessFs::from_read(LANDLOCK);
+        let own = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+        let writable = self.build_folder.iter().map(Path::new).chain([scratch]);
+        empty_ruleset()?
+            .add_rules(path_beneath_rules(SYSTEM_FOLDERS, read))?
+            .add_rules(path_beneath_rules(&self.readable, read))?
+            .add_rules(path_beneath_rules(DEVICES, device))?
+            .add_rules(path_beneath_rules(writable, own))
+    }
+}
+
+/// Fails unless the kernel can enforce all of the sandbox.
+pub fn check_support() -> Result<()> {
+    empty_ruleset().context(
+        "--sandbox needs Landlock 6 (Linux 6.12 or later, with Landlock enabled), \
+         and will not run a program unconfined",
+    )?;
+    // A filter binds only the thread that applies it.
+    let trial = std::thread::spawn(|| -> Result<()> {
+        calls::filters(false)?.iter().try_for_each(|filter| Ok(seccompiler::apply_filter(filter)?))
+    });
+    let applied = trial.join().ok().context("the seccomp trial failed")?;
+    applied.context("--sandbox needs seccomp filters, and will not run a program unconfined")
+}
+
+fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
+    Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(LANDLOCK))?
+        .scope(Scope::from_all(LANDLOCK))?
+        .create()
+}
+
+/// A sandbox that is ready to be entered, any number of times.
+pub(super) struct Confinement {
+    files: RulesetCreated,
+    calls: Vec<BpfProgram>,
+}
+
+impl Confinement {
+    pub fn enter(&self) -> io::Result<()> {
+        self.files.try_clone()?.restrict_self().map_err(io::Error::other)?;
+        // Root's powers reach past Landlock. Without new privileges, `execve` cannot restore them.
+        let none = CapabilitySet::empty();
+        let powers = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, powers)?;
+        for filter in &self.calls {
+            seccompiler::apply_filter(filter).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Running a compiler, or another tool, once and to its end.
+
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use wait_timeout::ChildExt;
+
+use super::census::Census;
+use super::runner::Runner;
+use super::sample::Sample;
+use super::spec::Spec;
+use super::wire::{self, Ending};
+use super::{pipes, signals};
+use crate::model::{Content, MIB};
+
+const TIME: Duration = Duration::from_secs(120);
+const MEMORY_MIB: u64 = 4096;
+const OUTPUT_MIB: u64 = 64;
+const KEPT_BYTES: u64 = 64 << 10;
+const CHECK_EVERY: Duration = Duration::from_millis(50);
+
+pub struct Finished {
+    pub succeeded: bool,
+    /// The start of stdout and stderr together.
+    pub words: Vec<u8>,
+}
+
+/// Goes through a launcher, so that the tool is confined and cleaned up like any program.
+pub fn run(spec: &Spec) -> Result<Finished> {
+    let mut log = pipes::memory_file(&Content::Bytes(Vec::new()))?;
+    rustix::fs::fcntl_setfl(&log, rustix::fs::OFlags::APPEND)?;
+    let mut runner = Runner::cold(spec)?;
+    let nothing = File::open("/dev/null")?;
+    wire::send_request(runner.socket.as_fd(), &[], [nothing.as_fd(), log.as_fd(), log.as_fd()])?;
+    // With no request to follow, the launcher ends when the tool does.
+    rustix::net::shutdown(&runner.socket, rustix::net::Shutdown::Write)?;
+
+    let started = Instant::now();
+    let mut census = Census::below(rustix::process::Pid::from_child(&runner.launcher));
+    while runner.launcher.wait_timeout(CHECK_EVERY)?.is_none() {
+        signals::check_interrupt()?;
+        let excess = if started.elapsed() > TIME {
+            format!("{} s", TIME.as_secs())
+        } else if Sample::of(census.take()).largest_kib() > MEMORY_MIB * 1024 {
+            format!("{MEMORY_MIB} MiB of memory")
+        } else if log.metadata()?.len() > OUTPUT_MIB * MIB {
+            format!("{OUTPUT_MIB} MiB of messages")
+        } else {
+            continue;
+        };
+        let words = format!("stopped after more than {excess}").into_bytes();
+        return Ok(Finished { succeeded: false, words });
+    }
+
+    let succeeded = runner.receive_exit()?.ending == Ending::Exited(0);
+    let mut words = Vec::new();
+    log.rewind()?;
+    log.take(KEPT_BYTES).read_to_end(&mut words)?;
+    Ok(Finished { succeeded, words })
+}

@@ -1,0 +1,54 @@
+//! One failure in full: its case, its cause, the end of stderr.
+
+use super::console::{QUIET, styled};
+use crate::model::text::{clipped, counted, printable};
+use crate::search::Judged;
+
+const CASE_LINES: usize = 20;
+const CASE_BYTES: u64 = 64 << 10;
+const STDERR_LINES: usize = 8;
+const REPORT_LINES: usize = 24;
+const LINE_CHARACTERS: usize = 200;
+/// What starts a sanitizer's report.
+const REPORT_MARKS: [&str; 2] = ["Sanitizer: ", ": runtime error: "];
+
+/// Paragraphs, each followed by an empty line.
+pub fn details(judged: &Judged) -> String {
+    let Judged { case, outcome, explanation } = judged;
+    let input = printable(&case.input.head(CASE_BYTES).unwrap_or_default());
+    let mut text = indented(&input, CASE_LINES);
+    text += "\n";
+    let notes = case.notes.iter().map(|note| format!("Note: {note}."));
+    for part in [outcome.message.clone()].into_iter().chain(notes).chain([explanation.clone()]) {
+        if !part.is_empty() {
+            text += &printable(part.trim_end().as_bytes());
+            text += "\n";
+        }
+    }
+    let stderr = printable(&outcome.stderr);
+    if !stderr.trim().is_empty() {
+        text += &format!("\n{}\n{}", styled(QUIET, "stderr"), stderr_extract(stderr.trim_end()));
+    }
+    text + "\n"
+}
+
+/// The first `most` lines, and a count of the rest.
+pub fn indented(text: &str, most: usize) -> String {
+    let line =
+        |line| format!("    {}", clipped(line, LINE_CHARACTERS)).trim_end().to_owned() + "\n";
+    let mut shown: String = text.lines().take(most).map(line).collect();
+    let rest = text.lines().skip(most).count() as u64;
+    if rest > 0 {
+        shown += &format!("    {}\n", styled(QUIET, &format!("… {}", counted(rest, "more line"))));
+    }
+    shown
+}
+
+/// A sanitizer's report from its start, or else the end.
+fn stderr_extract(stderr: &str) -> String {
+    let lines: Vec<&str> = stderr.lines().collect();
+    let report = lines.iter().position(|line| REPORT_MARKS.iter().any(|mark| line.contains(mark)));
+    let start = report.unwrap_or(lines.len().saturating_sub(STDERR_LINES));
+    let gap = if start > 0 { "…\n" } else { "" };
+    indented(&format!("{gap}{}", lines[start..].join("\n")), REPORT_LINES)
+}

@@ -1,0 +1,112 @@
+//! The `--json` documents. Scripts depend on them: fields may be added, never changed.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::FuzzResults;
+use crate::model::Case;
+use crate::search::{Finding, Judged, ProgramResults};
+
+const FORMAT: u32 = 1;
+
+pub fn programs(problem: &str, programs: &[ProgramResults]) -> String {
+    document(json!({
+        "format": FORMAT,
+        "problem": problem,
+        "programs": programs.iter().map(program).collect::<Value>(),
+        "interrupted": programs.iter().any(|program| program.was_interrupted),
+    }))
+}
+
+pub fn fuzz(problem: &str, results: &FuzzResults) -> String {
+    let refusal = |words| json!({"input": "", "path": null, "message": words});
+    let failure = results.finding.as_ref().map(finding);
+    document(json!({
+        "format": FORMAT,
+        "problem": problem,
+        "seed": results.seed,
+        "cases": results.cases,
+        "elapsed_s": seconds(results.elapsed),
+        "verdict": results.verdict(),
+        "failure": failure.or_else(|| results.refusal.as_ref().map(refusal)),
+        "exhausted": results.is_proof(),
+        "interrupted": results.was_interrupted,
+    }))
+}
+
+fn program(results: &ProgramResults) -> Value {
+    let mut program = json!({
+        "program": results.name,
+        "verdict": results.verdict(),
+        "cases": results.cases.iter().map(case).collect::<Value>(),
+    });
+    if let Some(words) = &results.refusal {
+        program["message"] = json!(words);
+    }
+    if let Some(expectation) = &results.expectation {
+        program["expected"] = json!(expectation.expected);
+        program["as_expected"] = json!(expectation.shortfall.is_none());
+    }
+    if let Some(shrunk) = &results.finding {
+        program["failure"] = finding(shrunk);
+    }
+    program
+}
+
+fn case(judged: &Judged) -> Value {
+    let outcome = &judged.outcome;
+    let mut case = json!({
+        "name": judged.case.name,
+        "verdict": outcome.verdict,
+        "message": outcome.message,
+        "cpu_s": seconds(outcome.usage.cpu),
+        "wall_s": seconds(outcome.usage.wall),
+        "memory_kib": outcome.usage.memory_kib,
+    });
+    if let Some(steps) = outcome.steps {
+        case["steps"] = json!(steps.taken);
+        case["steps_bound"] = json!(steps.bound);
+    }
+    if judged.has_failed() {
+        case["explanation"] = json!(judged.explanation);
+        case["stderr"] = json!(String::from_utf8_lossy(&outcome.stderr));
+    }
+    let notes: Vec<&String> = judged.case.notes.iter().chain(&outcome.warnings).collect();
+    if !notes.is_empty() {
+        case["notes"] = json!(notes);
+    }
+    case
+}
+
+fn finding(finding: &Finding) -> Value {
+    let input =
+        |case: &Case| String::from_utf8_lossy(&case.input.bytes().unwrap_or_default()).into_owned();
+    let Judged { case, outcome, explanation } = &finding.judged;
+    json!({
+        "input": input(case),
+        "path": finding.saved_as.as_ref().map(|path| path.to_string_lossy()),
+        "message": outcome.message,
+        "explanation": explanation,
+        "stderr": String::from_utf8_lossy(&outcome.stderr),
+        "original": finding.shrunk_from.as_ref().map(|(original, _)| input(original)),
+        "flaky": finding.is_flaky,
+        "notes": case.notes,
+    })
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+/// JSON escapes only the controls below a space, and a terminal obeys others too.
+fn document(value: Value) -> String {
+    let mut text = String::new();
+    for character in value.to_string().chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(character)),
+            _ => text.push(character),
+        }
+    }
+    text + "\n"
+}

@@ -1,0 +1,55 @@
+//! Showing results: on a terminal, and as documents for other programs.
+
+pub mod console;
+mod failure;
+pub mod json;
+pub mod junit;
+pub mod progress;
+pub mod rerun;
+pub mod table;
+pub mod terminal;
+
+use std::time::Duration;
+
+use crate::model::{Size, Verdict};
+use crate::search::Finding;
+use crate::search::fuzz::Shard;
+
+/// What one `fuzz` run came to.
+pub struct FuzzResults {
+    pub program: String,
+    pub seed: u64,
+    pub shard: Shard,
+    pub cases: u64,
+    pub elapsed: Duration,
+    /// The compiler's words, if it refused the program.
+    pub refusal: Option<String>,
+    pub finding: Option<Finding>,
+    /// The failure is one that an earlier run had saved.
+    pub was_saved_before: bool,
+    pub exhaustive: Option<Exhaustive>,
+    pub was_interrupted: bool,
+}
+
+pub struct Exhaustive {
+    pub largest: Size,
+    pub noun: &'static str,
+    /// In all shards together.
+    pub count: u64,
+}
+
+impl FuzzResults {
+    pub fn verdict(&self) -> Verdict {
+        match (&self.refusal, &self.finding) {
+            (Some(_), _) => Verdict::CompileError,
+            (None, Some(finding)) => finding.judged.outcome.verdict,
+            (None, None) => Verdict::Accepted,
+        }
+    }
+
+    /// Whether every case of an exhaustive run, or of its shard, has passed.
+    pub fn is_proof(&self) -> bool {
+        let is_whole = |all: &Exhaustive| self.cases == self.shard.share_of(all.count);
+        self.verdict().is_accepted() && self.exhaustive.as_ref().is_some_and(is_whole)
+    }
+}

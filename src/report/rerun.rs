@@ -1,0 +1,61 @@
+//! The command that runs one failure again.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use crate::model::Case;
+use crate::model::text::one_line;
+use crate::program::Submission;
+
+pub struct Rerun {
+    pub problem: OsString,
+    /// Every flag that can change a verdict.
+    pub flags: Vec<OsString>,
+    pub submission: Submission,
+}
+
+impl Rerun {
+    pub fn of_case(&self, case: &Case) -> String {
+        match &case.path {
+            Some(path) => self.of_file(path),
+            None => self.with("--only", case.name.as_ref()),
+        }
+    }
+
+    pub fn of_file(&self, path: &Path) -> String {
+        self.with("--case", &not_a_flag(path))
+    }
+
+    fn with(&self, flag: &str, value: &OsStr) -> String {
+        let mut words = vec!["callbluff".into(), "judge".into(), self.problem.clone()];
+        if let Submission::File(path) = &self.submission {
+            words.push(not_a_flag(path));
+        }
+        words.extend([flag.into(), value.to_owned()]);
+        words.extend(self.flags.iter().cloned());
+        if let Submission::Command(command) = &self.submission {
+            words.push("--".into());
+            words.extend(command.iter().cloned());
+        }
+        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn not_a_flag(path: &Path) -> OsString {
+    let is_like_a_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    Path::new(if is_like_a_flag { "." } else { "" }).join(path).into()
+}
+
+/// Quoted so that a shell reads it back exactly, and a terminal obeys none of it.
+fn shell_word(word: &OsStr) -> String {
+    let bytes = word.as_encoded_bytes();
+    let plain = word.to_str().filter(|&text| one_line(bytes) == text);
+    if let Some(quoted) = plain.and_then(|text| shlex::try_quote(text).ok()) {
+        return quoted.into_owned();
+    }
+    let escape = |&byte: &u8| match byte {
+        b' '..=b'~' if !b"'\\".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("$'{}'", bytes.iter().map(escape).collect::<String>())
+}

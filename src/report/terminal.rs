@@ -1,0 +1,220 @@
+//! Results as a person reads them.
+
+use std::collections::BTreeMap;
+
+use super::console::{BAD, DOUBTFUL, GOOD, QUIET, styled, verdict};
+use super::rerun::Rerun;
+use super::{FuzzResults, failure, table};
+use crate::model::text::{clipped, counted, grouped, one_line};
+use crate::model::{Steps, Verdict};
+use crate::search::{Finding, Judged, ProgramResults};
+
+const COMPILER_LINES: usize = 40;
+const LISTED_FAILURES: usize = 10;
+const LISTED_CHARACTERS: usize = 70;
+
+/// The failures of one program: the first `in_full`, then a line each for a few more.
+pub fn failures(results: &ProgramResults, rerun: Option<&Rerun>, in_full: usize) -> String {
+    if let Some(words) = &results.refusal {
+        return refusal(&results.name, words) + "\n";
+    }
+    let mut text = String::new();
+    let mut failures = results.failures();
+    if let Some(finding) = &results.finding
+        && let Some(first) = failures.next()
+    {
+        text += &found(&headline(results, first), finding, rerun);
+        text += "\n";
+    }
+    let shown = usize::from(results.finding.is_some());
+    for judged in failures.by_ref().take(in_full - shown) {
+        text += &format!("{}\n\n{}", headline(results, judged), failure::details(judged));
+        if let Some(rerun) = rerun {
+            text += &format!("{}  {}\n\n", styled(QUIET, "rerun"), rerun.of_case(&judged.case));
+        }
+    }
+    if in_full > 1 && results.failures().count() > in_full {
+        let rows: Vec<_> = failures.by_ref().take(LISTED_FAILURES).map(case_row).collect();
+        text += &table::render(&rows, &[2, 3]);
+        let rest = failures.count() as u64;
+        let more =
+            if rest > 0 { format!("… {}; ", counted(rest, "more failure")) } else { "".into() };
+        text += &styled(QUIET, &format!("{more}--verbose shows every failure in full"));
+        text += "\n\n";
+    }
+    text
+}
+
+/// A line for each case.
+pub fn every_case(results: &ProgramResults) -> String {
+    let rows: Vec<_> = results.cases.iter().map(case_row).collect();
+    format!("{}\n{}\n", results.name, table::render(&rows, &[2, 3]))
+}
+
+/// One line for a single program, and a table for several.
+pub fn summary(programs: &[ProgramResults]) -> String {
+    if let [only] = programs
+        && only.expectation.is_none()
+    {
+        return sentence(only);
+    }
+    let has = |test: fn(&ProgramResults) -> bool, title| {
+        if programs.iter().any(test) { title } else { "" }
+    };
+    let titles = [
+        "program",
+        "verdict",
+        has(|own| own.expectation.is_some(), "expected"),
+        "passed",
+        "time",
+        "memory",
+        has(|own| own.steps().is_some(), "steps / bound"),
+        has(|own| own.failures().next().is_some(), "first failure"),
+    ];
+    let title = |title: &str| if title.is_empty() { String::new() } else { styled(QUIET, title) };
+    let rows = [titles.map(title).to_vec()].into_iter().chain(programs.iter().map(program_row));
+    table::render(&rows.collect::<Vec<_>>(), &[3, 4, 5, 6])
+}
+
+pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
+    let FuzzResults { seed, shard, cases, elapsed, .. } = results;
+    if let Some(words) = &results.refusal {
+        return refusal(&results.program, words);
+    }
+    let mut run = match &results.exhaustive {
+        Some(all) => format!("every {} up to {}", all.noun, all.largest),
+        None => format!("seed {seed}"),
+    };
+    let part = format!("shard {}/{}", shard.number, shard.count);
+    if shard.count > 1 {
+        run += &format!(", {part}");
+    }
+    let (verdict, seconds) = (verdict(results.verdict()), elapsed.as_secs_f64());
+    let after = format!("{verdict} after {} ({run})", counted(*cases, "case"));
+    match (&results.finding, &results.exhaustive) {
+        (Some(finding), _) if results.was_saved_before => {
+            found(&format!("{verdict} on a case that was saved earlier"), finding, Some(rerun))
+        }
+        (Some(finding), _) => found(&after, finding, Some(rerun)),
+        (None, Some(all)) if results.is_proof() => {
+            let part = if shard.count > 1 { format!(" in {part}") } else { String::new() };
+            let every = counted(*cases, all.noun);
+            format!(
+                "{verdict}: correct on all {every} up to {}{part} ({seconds:.1} s)\n",
+                all.largest
+            )
+        }
+        (None, _) if results.was_interrupted => format!("{after}, until interrupted\n"),
+        (None, Some(all)) => format!("{after}; the budget ended short of {}\n", grouped(all.count)),
+        (None, None) => format!("{after} in {seconds:.1} s\n"),
+    }
+}
+
+fn found(headline: &str, finding: &Finding, rerun: Option<&Rerun>) -> String {
+    let mut text = headline.to_owned();
+    if let Some((_, size)) = &finding.shrunk_from {
+        text += &format!(", shrunk from {size}");
+    }
+    if finding.is_flaky {
+        text += &format!(
+            ", {}: it does not fail every time, so this is the original",
+            styled(DOUBTFUL, "flaky")
+        );
+    }
+    text += &format!("\n\n{}", failure::details(&finding.judged));
+    if let Some(path) = &finding.saved_as {
+        let name = one_line(path.as_os_str().as_encoded_bytes());
+        text += &format!("{}  {name}\n", styled(QUIET, "saved"));
+        if let Some(rerun) = rerun {
+            text += &format!("{}  {}\n", styled(QUIET, "rerun"), rerun.of_file(path));
+        }
+    }
+    text
+}
+
+fn refusal(program: &str, words: &str) -> String {
+    let words = failure::indented(words, COMPILER_LINES);
+    format!("{} {program} does not compile\n\n{words}", verdict(Verdict::CompileError))
+}
+
+fn headline(results: &ProgramResults, judged: &Judged) -> String {
+    let case = one_line(judged.case.name.as_bytes());
+    format!("{} {} on {case}", verdict(judged.outcome.verdict), results.name)
+}
+
+fn sentence(results: &ProgramResults) -> String {
+    let mut text = format!("{} {}", standing(results), results.name);
+    if results.refusal.is_some() {
+        return text + "\n";
+    }
+    let (all, failed) = (results.cases.len() as u64, results.failures().count() as u64);
+    text += &format!(": passed {} of {}", grouped(all - failed), counted(all, "case"));
+    let mut tally = BTreeMap::new();
+    results.failures().for_each(|own| *tally.entry(own.outcome.verdict).or_insert(0) += 1);
+    if tally.len() > 1 {
+        let counts = tally.iter().map(|(verdict, count)| format!("{count} {verdict}"));
+        text += &format!(" ({})", counts.collect::<Vec<_>>().join(", "));
+    }
+    text += &format!(
+        ", in at most {} and {}\n",
+        seconds(results.most_cpu()),
+        mebibytes(results.most_memory_kib())
+    );
+    if let Some(steps) = results.steps().filter(|steps| steps.bound > 0) {
+        let (taken, bound) = (counted(steps.taken, "step"), grouped(steps.bound));
+        text += &format!("{taken}, {} the lower bound of {bound}\n", ratio(steps));
+    }
+    text
+}
+
+fn standing(results: &ProgramResults) -> String {
+    results.verdict().map_or_else(|| styled(DOUBTFUL, "interrupted"), verdict)
+}
+
+fn program_row(results: &ProgramResults) -> Vec<String> {
+    let expected = results.expectation.as_ref().map(|own| match own.shortfall {
+        None => format!("{} {}", styled(GOOD, "ok"), own.expected),
+        Some(_) => format!("{} {}", styled(BAD, "NOT"), own.expected),
+    });
+    let mut row = vec![results.name.clone(), standing(results), expected.unwrap_or_default()];
+    if !results.cases.is_empty() {
+        let passed = results.cases.len() - results.failures().count();
+        let steps = |steps: Steps| format!("{} / {}", grouped(steps.taken), grouped(steps.bound));
+        let first = results.failures().next().map(|judged| one_line(judged.case.name.as_bytes()));
+        row.extend([
+            format!("{passed}/{}", results.cases.len()),
+            seconds(results.most_cpu()),
+            mebibytes(results.most_memory_kib()),
+            results.steps().map(steps).unwrap_or_default(),
+            first.unwrap_or_default(),
+        ]);
+    }
+    row
+}
+
+fn case_row(judged: &Judged) -> Vec<String> {
+    let outcome = &judged.outcome;
+    let cause = one_line(outcome.message.lines().next().unwrap_or_default().as_bytes());
+    let steps =
+        |own: Steps| format!("{}, bound {}", counted(own.taken, "step"), grouped(own.bound));
+    let steps = outcome.steps.filter(|_| cause.is_empty()).map(steps);
+    vec![
+        verdict(outcome.verdict),
+        one_line(judged.case.name.as_bytes()),
+        seconds(outcome.usage.cpu),
+        mebibytes(outcome.usage.memory_kib),
+        steps.unwrap_or_else(|| clipped(&cause, LISTED_CHARACTERS)),
+    ]
+}
+
+fn ratio(steps: Steps) -> String {
+    format!("{:.2}×", steps.taken as f64 / steps.bound as f64)
+}
+
+fn seconds(time: std::time::Duration) -> String {
+    format!("{:.2} s", time.as_secs_f64())
+}
+
+fn mebibytes(kibibytes: u64) -> String {
+    format!("{:.1} MiB", kibibytes as f64 / 1024.0)
+}

@@ -1,0 +1,110 @@
+//! Turning a failure into one that is known to repeat, and is as small as it can be made.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::shrink::{Oracle, shrink};
+use super::{Judged, Trial};
+use crate::engine::Pool;
+use crate::model::{Candidates, Case, Interrupted, MIB, Outcome, Verdict};
+use crate::process::signals;
+
+const MOST_REPEATS: u32 = 8;
+/// A slow failure is repeated fewer times, down to once.
+const REPEAT_TIME: Duration = Duration::from_millis(400);
+/// A larger input is reported as it is.
+const SHRUNK_BYTES: u64 = 4 * MIB;
+
+pub struct Finding {
+    pub judged: Judged,
+    /// The case that first failed and its size in words, if a simpler one has taken its place.
+    pub shrunk_from: Option<(Arc<Case>, String)>,
+    /// The failure did not always repeat, so `judged` is the original.
+    pub is_flaky: bool,
+    pub saved_as: Option<PathBuf>,
+}
+
+impl Finding {
+    /// After an interruption, gives the best so far.
+    pub fn of(
+        pool: &mut Pool,
+        trial: Trial<'_>,
+        failure: Judged,
+        budget: Duration,
+        seed: u64,
+    ) -> Result<Self> {
+        let as_found =
+            |judged, is_flaky| Self { judged, shrunk_from: None, is_flaky, saved_as: None };
+        if failure.outcome.verdict == Verdict::JudgeError {
+            return Ok(as_found(failure, false));
+        }
+        if !repeats(pool, trial, &failure)? {
+            return Ok(as_found(failure, true));
+        }
+        let input = failure.case.input.head(SHRUNK_BYTES + 1)?;
+        if input.len() as u64 > SHRUNK_BYTES {
+            return Ok(as_found(failure, false));
+        }
+
+        // A failure that takes the whole time limit is too slow to run warm and then cold.
+        let may_warm = trial.may_warm && failure.outcome.usage.wall < REPEAT_TIME;
+        pool.deadline = Some(Instant::now() + budget);
+        let trial = Trial { may_warm, ..trial };
+        let mut oracle = Runs { pool, trial, like: &failure.outcome, best: None, error: None };
+        shrink(trial.problem.reducer(), &mut oracle, &input, seed);
+        let Runs { best, error, .. } = oracle;
+        pool.deadline = None;
+        error.filter(|error| !error.is::<Interrupted>()).map_or(Ok(()), Err)?;
+
+        let Some((case, outcome)) = best else { return Ok(as_found(failure, false)) };
+        let judged = trial.explained(Arc::new(case), outcome);
+        if !repeats(pool, trial, &judged)? {
+            return Ok(as_found(failure, true));
+        }
+        let shrunk_from = Some((failure.case, trial.problem.reducer().describe(&input)));
+        Ok(Self { shrunk_from, ..as_found(judged, false) })
+    }
+}
+
+/// Whether more cold runs fail too. An interruption gives it the benefit of the doubt.
+fn repeats(pool: &mut Pool, trial: Trial<'_>, failure: &Judged) -> Result<bool> {
+    let affordable = REPEAT_TIME.div_duration_f64(failure.outcome.usage.wall) as u32;
+    let success = pool.find(0..affordable.clamp(1, MOST_REPEATS), |worker, _| {
+        Ok(trial.judge(worker, &failure.case)?.verdict.is_accepted().then_some(()))
+    });
+    match success {
+        Err(error) if error.is::<Interrupted>() => Ok(true),
+        success => Ok(success?.is_none()),
+    }
+}
+
+/// The oracle that runs the real program.
+struct Runs<'a> {
+    pool: &'a mut Pool,
+    trial: Trial<'a>,
+    like: &'a Outcome,
+    best: Option<(Case, Outcome)>,
+    error: Option<anyhow::Error>,
+}
+
+impl Oracle for Runs<'_> {
+    fn first_failing(&mut self, candidates: Candidates<'_>) -> Option<Vec<u8>> {
+        let (trial, like) = (self.trial, self.like);
+        let found = self.pool.find(candidates, |worker, input| {
+            let admit = |worker: &mut _| trial.problem.admit(worker, &input);
+            let failure = trial.seek(worker, admit, |outcome| outcome.fails_like(like))?;
+            Ok(failure.map(|failure| (input, failure)))
+        });
+        let (_, (input, failure)) = found.map_err(|error| self.error = Some(error)).ok()??;
+        self.best = Some(failure);
+        Some(input)
+    }
+
+    fn is_spent(&self) -> bool {
+        let is_late = self.pool.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        is_late || self.error.is_some() || signals::is_interrupted()
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests of the real binary, with real child processes.
+
+#[macro_use]
+mod support;
+
+mod judge;
