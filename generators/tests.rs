@@ -165,6 +165,19 @@ fn mazes_and_snakes_have_no_loops() {
     }
 }
 
+#[test]
+fn obstacles_come_at_all_densities() {
+    let percents = |family| {
+        let boards = cases::<Board>(family, 100, Extent::Exactly(Size::new(30, 30)));
+        boards.map(|board| board.grid.obstacles().count() / 9)
+    };
+    let tens: HashSet<_> = percents("scattered").map(|percent| percent / 10).collect();
+    assert!((0..=4).all(|ten| tens.contains(&ten)), "{tens:?}");
+    assert!(percents("crowded").all(|percent| percent >= 55));
+    let mut tiny = cases::<Board>("crowded", 20, Extent::Exactly(Size::new(1, 3)));
+    assert!(tiny.any(|board| board.answer() == "X.X\n"));
+}
+
 fn digests<I: Generated>() -> String {
     let line = |family: &Family<I>| {
         let mut hasher = Sha256::new();

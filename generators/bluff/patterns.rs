@@ -13,7 +13,7 @@ pub fn crowded(_: &mut Dice, size: Size) -> Grid {
 }
 
 pub fn scattered(dice: &mut Dice, size: Size) -> Grid {
-    let density = dice.within(5..=65);
+    let density = dice.within(5..=75);
     Grid::from_fn(size, |_| dice.percent(density))
 }
 

@@ -146,9 +146,18 @@ impl Grid {
         self.set_obstacle(start, false);
         let mut survey = Survey::new(self, start);
         survey.spread(self, start);
-        while !survey.bumped.is_empty() {
-            let obstacle = survey.bumped.swap_remove(pick(survey.bumped.len()));
-            if self.neighbours(obstacle).any(|square| !survey.seen[self.index(square)]) {
+        // Those that hide the most go first, which keeps dense grids dense. An obstacle is listed
+        // under the most that it can hide, and moves down when that turns out to be less.
+        let mut hiding: [Vec<Square>; 5] = Default::default();
+        loop {
+            hiding[4].append(&mut survey.bumped);
+            let Some(most) = (1..=4).rfind(|&most| !hiding[most].is_empty()) else { return };
+            let obstacle = hiding[most].swap_remove(pick(hiding[most].len()));
+            let hidden =
+                self.neighbours(obstacle).filter(|&at| !survey.seen[self.index(at)]).count();
+            if hidden < most {
+                hiding[hidden].push(obstacle);
+            } else {
                 self.set_obstacle(obstacle, false);
                 survey.spread(self, obstacle);
             }
@@ -186,8 +195,9 @@ impl Survey {
         while let Some(square) = self.pending.pop() {
             for next in grid.neighbours(square) {
                 if !std::mem::replace(&mut self.seen[grid.index(next)], true) {
-                    if grid.is_obstacle(next) { &mut self.bumped } else { &mut self.pending }
-                        .push(next);
+                    let list =
+                        if grid.is_obstacle(next) { &mut self.bumped } else { &mut self.pending };
+                    list.push(next);
                 }
             }
         }
