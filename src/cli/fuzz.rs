@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::{ArgGroup, value_parser};
 
-use super::options::{self, ProblemArgs, ReportArgs, RunArgs, ShrinkArgs};
+use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
+use super::reports::ReportArgs;
 use super::status::Status;
 use super::workshop::Workshop;
 use crate::engine::Pool;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::options::{self, ProblemArgs, ReportArgs, RunArgs, ShrinkArgs};
+use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
+use super::reports::ReportArgs;
 use super::status::Status;
 use super::workshop::{Workshop, case_files};
 use crate::model::Case;

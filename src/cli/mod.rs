@@ -7,6 +7,7 @@ mod generate;
 mod judge;
 mod list;
 mod options;
+mod reports;
 mod solve;
 mod status;
 mod validate;

@@ -95,17 +95,6 @@ impl RunArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Reports")]
-pub struct ReportArgs {
-    /// Print one JSON document in place of the text
-    #[arg(long)]
-    pub json: bool,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
 pub struct ShrinkArgs {
     /// How long to spend on shrinking a failure; 0 leaves it as it is
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]

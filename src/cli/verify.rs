@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::options::{ProblemArgs, ReportArgs, RunArgs};
+use super::options::{ProblemArgs, RunArgs};
+use super::reports::ReportArgs;
 use super::status::Status;
 use super::workshop::Workshop;
 use crate::model::JudgeFailure;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 
-use super::options::{ProblemArgs, ReportArgs, RunArgs, ShrinkArgs};
+use super::options::{ProblemArgs, RunArgs, ShrinkArgs};
 use crate::engine::Pool;
 use crate::files;
 use crate::model::Case;
@@ -15,7 +15,7 @@ use crate::model::text::counted;
 use crate::problems::{self, Problem, Settings};
 use crate::process::signals;
 use crate::program::{Build, Builder, Options, Submission};
-use crate::report::{console, junit, progress};
+use crate::report::{console, progress};
 use crate::search::suite::{self, Plan};
 use crate::search::{Finding, Judged, ProgramResults, Trial, saved};
 
@@ -115,20 +115,6 @@ impl ShrinkArgs {
         let saved = saved::save(&self.folder(trial.problem), &finding);
         let warn = |error: &_| console::warn(&format!("the failure is not saved: {error:#}"));
         Ok(Finding { saved_as: saved.inspect_err(warn).ok(), ..finding })
-    }
-}
-
-impl ReportArgs {
-    /// How much of each program's transcripts and output is worth keeping.
-    pub fn plan(&self, programs: usize, fail_fast: bool) -> Plan {
-        Plan { fail_fast, failure_bytes: (8 << 20) / programs.max(1), success_bytes: 0 }
-    }
-
-    pub fn write_files(&self, problem: &dyn Problem, programs: &[ProgramResults]) -> Result<()> {
-        if let Some(path) = &self.junit {
-            files::replace(path, junit::document(problem.name(), programs)?.as_bytes())?;
-        }
-        Ok(())
     }
 }
 
