@@ -181,6 +181,7 @@ fn as_program(results: FuzzResults) -> ProgramResults {
         name: results.program,
         cases: results.refusal.is_none().then_some(judged).into_iter().collect(),
         refusal: results.refusal,
+        finding: results.finding,
         was_interrupted: results.was_interrupted,
         ..ProgramResults::default()
     }

@@ -1,6 +1,6 @@
 //! `callbluff judge`
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,14 +8,15 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, plan_to_show};
 use super::status::Status;
+use super::watch::Watched;
 use super::workshop::{Workshop, case_files};
 use crate::model::Case;
 use crate::model::text::unknown_name;
 use crate::problems::Problem;
 use crate::program::{Build, Submission};
-use crate::report::{console, json, terminal};
+use crate::report::{console, json, terminal, trace};
 use crate::search::{ProgramResults, Trial};
 
 /// Judge programs on a fixed suite, or on your own cases
@@ -47,6 +48,12 @@ pub struct Args {
     /// List every case, and show every failure in full
     #[arg(short, long)]
     verbose: bool,
+    /// Print every line of each exchange, with the position after it (to stderr under --json)
+    #[arg(long)]
+    trace: bool,
+    /// Judge again whenever a program or a case is saved, the last failures first
+    #[arg(long)]
+    watch: bool,
     /// Shrink each program's first failure, and save it
     #[arg(long)]
     shrink: bool,
@@ -60,19 +67,50 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut workshop = Workshop::open(&args.problem, &args.run, &args.run.settings())?;
-    let cases = args.cases(&*workshop.problem)?;
     let submissions = options::submissions(&args.programs, &args.command);
-    let builds = workshop.build(&submissions)?.into_iter().collect::<Result<Vec<_>>>()?;
-    let plan = args.reports.plan(submissions.len(), args.fail_fast);
+    let mut failed = HashSet::new();
+    if !args.watch {
+        return Ok(Status::of_programs(&judge(args, &mut workshop, &submissions, &failed)?));
+    }
+    let options = args.run.build_options()?;
+    Watched { submissions: &submissions, options: &options, cases: &args.cases }.repeat(|| {
+        let programs = judge(args, &mut workshop, &submissions, &failed)?;
+        // A save that does not compile says nothing about what failed before it.
+        if programs.iter().all(|program| program.refusal.is_none()) {
+            failed.clear();
+        }
+        let failures = programs.iter().flat_map(ProgramResults::failures);
+        failed.extend(failures.map(|judged| judged.case.name.clone()));
+        Ok(())
+    })
+}
+
+/// Judges and reports once. The cases named in `first` run before the others.
+fn judge(
+    args: &Args,
+    workshop: &mut Workshop,
+    submissions: &[Submission],
+    first: &HashSet<String>,
+) -> Result<Vec<ProgramResults>> {
+    let mut cases = args.cases(&*workshop.problem)?;
+    cases.sort_by_key(|case| !first.contains(&case.name));
+    let builds = workshop.build(submissions)?.into_iter().collect::<Result<Vec<_>>>()?;
+    let plan = match args.trace {
+        true => plan_to_show(submissions.len(), args.fail_fast),
+        false => args.reports.plan(submissions.len(), args.fail_fast),
+    };
 
     let mut programs = Vec::new();
     for (submission, build) in submissions.iter().zip(&builds) {
         let mut results = workshop.judge(submission.name(), build, &cases, plan)?;
         let first_failure = results.failures().next().filter(|_| args.shrink).cloned();
         if let (Build::Ready(program), Some(failure)) = (build, first_failure) {
-            let Workshop { problem, pool, .. } = &mut workshop;
+            let Workshop { problem, pool, .. } = workshop;
             let trial = Trial { problem: &**problem, program, may_warm: !args.shrinking.cold };
             results.finding = Some(args.shrinking.shrink_and_save(pool, trial, failure, 0)?);
+        }
+        if args.trace {
+            args.print_traces(&*workshop.problem, &results)?;
         }
         if !args.reports.json {
             console::print(&args.details(submission, &results, submissions.len()))?;
@@ -84,7 +122,7 @@ pub fn run(args: &Args) -> Result<Status> {
         false => console::print(&terminal::summary(&programs))?,
     }
     args.reports.write_files(&*workshop.problem, &programs)?;
-    Ok(Status::of_programs(&programs))
+    Ok(programs)
 }
 
 impl Args {
@@ -105,6 +143,17 @@ impl Args {
             case.notes.iter().for_each(|note| console::warn(&format!("{}: {note}", case.name)));
         }
         Ok(cases.into_iter().map(Arc::new).collect())
+    }
+
+    fn print_traces(&self, problem: &dyn Problem, results: &ProgramResults) -> Result<()> {
+        for judged in &results.cases {
+            let text = trace::of_case(&results.name, judged, problem.stage());
+            match self.reports.json {
+                true => console::remark(&text),
+                false => console::print(&text)?,
+            }
+        }
+        Ok(())
     }
 
     fn details(

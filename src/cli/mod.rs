@@ -7,11 +7,15 @@ mod generate;
 mod judge;
 mod list;
 mod options;
+mod play;
+mod recording;
+mod replay;
 mod reports;
 mod solve;
 mod status;
 mod validate;
 mod verify;
+mod watch;
 mod workshop;
 
 use std::process::ExitCode;
@@ -55,6 +59,8 @@ enum Command {
     Validate(validate::Args),
     Solve(solve::Args),
     Verify(verify::Args),
+    Replay(replay::Args),
+    Play(play::Args),
     List(list::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -88,6 +94,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Validate(args) => validate::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Verify(args) => verify::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::List(args) => list::run(&args),
         Command::Doctor(_) => doctor::run(),
         Command::Completions(args) => completions::run(&args),

@@ -3,6 +3,7 @@
 mod case;
 mod encoding;
 mod failure;
+pub mod interaction;
 mod interactor;
 mod limits;
 mod outcome;

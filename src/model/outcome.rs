@@ -28,6 +28,8 @@ pub struct Outcome {
     pub transcript: Option<Transcript>,
     /// The head and tail of stderr.
     pub stderr: Vec<u8>,
+    /// The output or the transcript was dropped to save memory.
+    pub is_stripped: bool,
 }
 
 impl Outcome {
@@ -42,6 +44,7 @@ impl Outcome {
             output: Vec::new(),
             transcript: None,
             stderr: Vec::new(),
+            is_stripped: false,
         }
     }
 

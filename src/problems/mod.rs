@@ -15,6 +15,7 @@ use crate::generators::Request;
 use crate::model::text::unknown_name;
 use crate::model::{Case, Limits, Outcome, Reducer, Size, Verdict};
 use crate::program::{Build, Builder, Options, Program, Submission};
+use crate::rules::scene::Stage;
 
 /// What the user may change about a problem.
 #[derive(Clone, Debug, Default)]
@@ -97,6 +98,11 @@ pub trait Problem: Sync {
 
     /// More about a failure than its message says, as plain text. May be empty.
     fn explain(&self, case: &Case, outcome: &Outcome) -> String;
+
+    /// What replays and `play` need, if the problem has pictures.
+    fn stage(&self) -> Option<&dyn Stage> {
+        None
+    }
 
     /// The known solutions. Any that are not files yet are written into `folder`.
     fn solutions(&self, folder: &Path) -> Result<Vec<Solution>>;

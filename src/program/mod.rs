@@ -4,7 +4,7 @@ mod builder;
 mod cache;
 mod command;
 mod compile;
-mod includes;
+pub mod includes;
 mod java;
 mod language;
 mod template;

@@ -23,6 +23,11 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     write(io::stdout().lock(), bytes)
 }
 
+/// Like `print`, but on stderr, for when stdout is spoken for.
+pub fn remark(text: &str) {
+    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
 pub fn note(message: &str) {
     let _ = writeln!(anstream::stderr(), "{}", printable(message.as_bytes()));
 }

@@ -1,13 +1,21 @@
 //! Showing results: on a terminal, and as documents for other programs.
 
 pub mod console;
+pub mod exhibit;
 mod failure;
+pub mod html;
 pub mod json;
 pub mod junit;
+mod picture;
+pub mod playground;
 pub mod progress;
 pub mod rerun;
+pub mod screen;
+pub mod story;
 pub mod table;
 pub mod terminal;
+pub mod trace;
+pub mod viewer;
 
 use std::time::Duration;
 

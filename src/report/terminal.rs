@@ -211,10 +211,10 @@ fn ratio(steps: Steps) -> String {
     format!("{:.2}×", steps.taken as f64 / steps.bound as f64)
 }
 
-fn seconds(time: std::time::Duration) -> String {
+pub fn seconds(time: std::time::Duration) -> String {
     format!("{:.2} s", time.as_secs_f64())
 }
 
-fn mebibytes(kibibytes: u64) -> String {
+pub fn mebibytes(kibibytes: u64) -> String {
     format!("{:.1} MiB", kibibytes as f64 / 1024.0)
 }

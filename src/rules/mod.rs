@@ -3,6 +3,7 @@
 pub mod bluff;
 pub mod froggie;
 mod reader;
+pub mod scene;
 pub mod solvers;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod tests;
 use std::fmt;
 use std::ops::Range;
 
+use self::scene::Scene;
 use crate::model::{Interactor, Size, Transcript};
 
 /// More cases than this would take hours to run, so `Instance::count` gives up on them.
@@ -89,10 +91,18 @@ pub trait Rules: Send + Sync + 'static {
 
     /// A reading of the statement that matters on this case, to mention beside any failure.
     fn reading(&self, instance: &Self::Instance) -> Option<String>;
+
+    /// What there is to watch. A game needs its transcript.
+    fn scene(&self, instance: Self::Instance, transcript: Option<&Transcript>) -> Option<Scene>;
+
+    /// The case that a game was played on, if the judge's lines give all of it away.
+    fn deduce(&self, _transcript: &Transcript) -> Option<Self::Instance> {
+        None
+    }
 }
 
 /// At most `most` consecutive numbers below `length`, as centred on `centre` as they can be.
-fn window(centre: usize, most: usize, length: usize) -> Range<usize> {
+pub fn window(centre: usize, most: usize, length: usize) -> Range<usize> {
     let start = centre.saturating_sub(most / 2).min(length.saturating_sub(most));
     start..length.min(start + most)
 }

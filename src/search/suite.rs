@@ -75,6 +75,7 @@ impl Ledger {
             let kept = if has_failed { SHORT_STDERR_BYTES } else { 0 };
             outcome.stderr = outcome.stderr[outcome.stderr.len().saturating_sub(kept)..].to_vec();
             (outcome.transcript, outcome.output) = (None, Vec::new());
+            outcome.is_stripped = true;
         }
         self.judged.insert(place, judged);
     }

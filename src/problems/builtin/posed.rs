@@ -15,6 +15,7 @@ use crate::model::{Case, Content, Limits, MIB, Mistake, Outcome, Reducer, Size, 
 use crate::problems::reducer::InstanceReducer;
 use crate::problems::{Enumeration, Problem, Settings, Solution, Validity};
 use crate::program::Program;
+use crate::rules::scene::Stage;
 use crate::rules::{Conduct, Instance, Protocol, Rules};
 
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
@@ -165,6 +166,10 @@ impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
             _ => return String::new(),
         };
         Self::instance(case).map(|own| self.rules.explain(&own, conduct)).unwrap_or_default()
+    }
+
+    fn stage(&self) -> Option<&dyn Stage> {
+        Some(&self.rules)
     }
 
     fn solutions(&self, folder: &Path) -> Result<Vec<Solution>> {

@@ -1,8 +1,10 @@
 //! Return to Blind Man's Bluff: map a board by turning and bumping into things.
 
 mod board;
+mod deduce;
 mod edits;
 mod enumerate;
+mod expedition;
 mod explain;
 mod game;
 mod grid;
@@ -13,10 +15,12 @@ mod referee;
 mod tests;
 
 pub use board::Board;
+pub use expedition::Expedition;
 pub use game::{Command, Game, Walker};
 pub use grid::{Grid, Heading, Square};
 
-use super::{Conduct, Protocol, Rules};
+use super::{Conduct, Protocol, Rules, Scene};
+use crate::model::Transcript;
 use referee::Referee;
 
 /// The problem as one of its two hosts poses it.
@@ -43,6 +47,14 @@ impl Rules for Bluff {
             Conduct::Played(transcript) => explain::explain(*self, board, transcript),
             Conduct::Printed(_) => String::new(),
         }
+    }
+
+    fn scene(&self, board: Board, transcript: Option<&Transcript>) -> Option<Scene> {
+        Some(Scene::Expedition(Expedition::new(*self, board, transcript?)))
+    }
+
+    fn deduce(&self, transcript: &Transcript) -> Option<Board> {
+        deduce::board(transcript)
     }
 
     fn reading(&self, board: &Board) -> Option<String> {

@@ -27,7 +27,7 @@ fn name(hop: Hop) -> String {
     format!("move {} ({})", hop.time, hop.direction.letter())
 }
 
-fn whereabouts(road: &Road, height: usize) -> String {
+pub fn whereabouts(road: &Road, height: usize) -> String {
     match road.lane_index(height) {
         Some(index) => format!("lane {}", index + 1),
         None if height == 0 => "below the road".to_owned(),
@@ -36,7 +36,11 @@ fn whereabouts(road: &Road, height: usize) -> String {
 }
 
 fn squish(road: &Road, hop: Hop, hit: Hit) -> String {
-    let Hop { time, direction, to: Place { height, column }, .. } = hop;
+    format!("Move {} ({}): {}.", hop.time, hop.direction.letter(), accident(road, hop, hit))
+}
+
+pub fn accident(road: &Road, hop: Hop, hit: Hit) -> String {
+    let Hop { time, to: Place { height, column }, .. } = hop;
     let lane = whereabouts(road, height);
     let is_rightward = road.lane_index(height).map(Road::flow) == Some(Move::Right);
     let run_up = road.cell(hop.to).and_then(|(lane, cell)| lane.run_up(cell, time)).unwrap_or(0);
@@ -44,7 +48,7 @@ fn squish(road: &Road, hop: Hop, hit: Hit) -> String {
         let from = if is_rightward { column - run_up } else { column + run_up };
         format!("the car from column {from} of {lane}")
     };
-    let event = match hit {
+    match hit {
         Hit::Parked => format!("she hops onto the car parked in column {column} of {lane}"),
         Hit::Entering => {
             let side = if is_rightward { "left" } else { "right" };
@@ -52,8 +56,7 @@ fn squish(road: &Road, hop: Hop, hit: Hit) -> String {
         }
         Hit::Landing => format!("{} lands on her in column {column}", car()),
         Hit::Sweeping => format!("{} runs over column {column} on its way", car()),
-    };
-    format!("Move {time} ({}): {event}.", direction.letter())
+    }
 }
 
 /// A program that wrongly squishes her most likely does so where she came closest to a car.

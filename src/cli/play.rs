@@ -1,0 +1,112 @@
+//! `callbluff play`
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::options;
+use super::status::Status;
+use crate::engine::Pool;
+use crate::generators::{Extent, Request};
+use crate::model::interaction::Rehearsal;
+use crate::model::text::{counted, grouped, one_line, printable};
+use crate::model::{Case, MIB, Size};
+use crate::problems::{self, Problem, Settings};
+use crate::report::screen::Screen;
+use crate::report::{console, playground, story};
+
+const LINE_BYTES: u64 = MIB;
+
+/// Be the contestant: map a board by hand
+#[derive(clap::Args)]
+#[command(after_help = "\
+On a terminal the board is drawn under fog. On a pipe the plain protocol is spoken, and the verdict
+goes to stderr.
+
+Examples:
+  callbluff play bluff
+  callbluff play bluff --family maze --size 9x15
+  callbluff play bluff --case callbluff-failures/bluff/3f2a.in")]
+pub struct Args {
+    /// bluff or bluff-dmoj
+    problem: String,
+    /// Play this board [default: a random one]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "family", "size"])]
+    case: Option<PathBuf>,
+    /// Play the board that `callbluff gen` makes of this seed [default: a new one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Use one family of cases, from `callbluff list families`
+    #[arg(long, value_name = "F")]
+    family: Option<String>,
+    /// Rows by columns
+    #[arg(long, value_name = "RxC", default_value = "6x8")]
+    size: Size,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let name = problems::built_in(&args.problem)?.name;
+    let problem = problems::open(name, &Settings::default())?;
+    let case = args.case(&*problem)?;
+    let input = case.input.bytes()?;
+    let (stage, referee) =
+        (problem.stage()).and_then(|stage| Some((stage, stage.referee(&input)?))).with_context(
+            || format!("{name} is not interactive; `callbluff replay` shows its cases"),
+        )?;
+    case.notes.iter().for_each(|note| console::warn(note));
+
+    let mut game = Rehearsal::new(referee);
+    let title = one_line(format!("{name}: {}", case.name).as_bytes());
+    if !Screen::is_available() {
+        converse(&mut game)?;
+        console::remark(&ruling(&*problem, &case, &game));
+    } else if playground::play(&title, stage, &input, &mut game)? {
+        let still = stage.scene(&input, Some(&game.transcript)).as_ref().map(story::still);
+        let ruling = ruling(&*problem, &case, &game);
+        console::print(&format!("{title}\n{}{ruling}", still.unwrap_or_default()))?;
+    } else {
+        console::print(&format!("{title}\nleft without handing in a map\n"))?;
+    }
+    Ok(if game.outcome().verdict.is_accepted() { Status::Success } else { Status::Failure })
+}
+
+impl Args {
+    fn case(&self, problem: &dyn Problem) -> Result<Case> {
+        if let Some(path) = &self.case {
+            return problem.load(path);
+        }
+        let seed = self.seed.unwrap_or_else(options::fresh_seed);
+        let (family, extent) = (self.family.as_deref(), Extent::Exactly(self.size));
+        let request = Request { seed, index: 0, family, extent, disputed: false };
+        let case = Pool::new(1).run(|worker| problem.generate(worker, &request))?;
+        Ok(Case { name: format!("{}, seed {seed}", case.name), ..case })
+    }
+}
+
+/// It ends with the map, so that a player who keeps the pipe open still hears the verdict.
+fn converse(game: &mut Rehearsal) -> Result<()> {
+    console::print_bytes(&game.referee.opening())?;
+    let mut line = Vec::new();
+    while !game.is_decided() {
+        line.clear();
+        if io::stdin().lock().take(LINE_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
+            break;
+        }
+        ensure!(line.len() as u64 <= LINE_BYTES, "a line is too long: the limit is 1 MiB");
+        console::print_bytes(&game.say(line.strip_suffix(b"\n").unwrap_or(&line)))?;
+    }
+    Ok(())
+}
+
+fn ruling(problem: &dyn Problem, case: &Case, game: &Rehearsal) -> String {
+    let (outcome, steps) = (game.outcome(), game.referee.steps());
+    let words = match outcome.verdict.is_accepted() {
+        true => {
+            let (taken, bound) = (counted(steps.taken, "step"), grouped(steps.bound));
+            format!("in {taken}; the lower bound is {bound}")
+        }
+        false => format!("{}\n{}", outcome.message, problem.explain(case, &outcome)),
+    };
+    format!("{} {}\n", console::verdict(outcome.verdict), printable(words.trim_end().as_bytes()))
+}

@@ -1,0 +1,192 @@
+//! A saved case and its transcript, found from any one of their files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::engine::Pool;
+use crate::files;
+use crate::model::interaction::{self, Rehearsal};
+use crate::model::{Case, Content, JudgeFailure, MIB, Outcome, Transcript};
+use crate::problems::{self, BUILT_IN, Problem, Settings};
+use crate::program::{Build, Builder, Options, Submission};
+use crate::report::exhibit::Exhibit;
+
+/// Four times what is saved of a game, which leaves room for UTF-16 and blanks.
+const TRANSCRIPT_BYTES: u64 = 8 * MIB;
+const SNIFFED_BYTES: u64 = 256;
+
+pub struct Recording {
+    /// `None` unless it is built in.
+    pub problem: Option<Box<dyn Problem>>,
+    pub case: Case,
+    transcript: Option<Transcript>,
+    /// A file does not say how its program ended, so this is known only if the lines decide it.
+    outcome: Option<Outcome>,
+    explanation: String,
+}
+
+struct Files {
+    input: Option<PathBuf>,
+    transcript: Option<PathBuf>,
+}
+
+impl Recording {
+    pub fn open(problem: Option<&str>, path: &Path) -> Result<Self> {
+        let files = Files::around(path)?;
+        let folder = std::path::absolute(path)?;
+        let folder = folder.parent().and_then(Path::file_name).and_then(|name| name.to_str());
+        let is_built_in = |name: &&str| problems::built_in(name).is_ok();
+        match problem.or(folder.filter(is_built_in)) {
+            Some(name) if !is_built_in(&name) && (name == "custom" || Path::new(name).exists()) => {
+                files.without_rules()
+            }
+            Some(name) => files.as_problem(problems::built_in(name)?.name)?.completed(),
+            None => files.as_likeliest()?.completed(),
+        }
+    }
+
+    pub fn exhibit(&self) -> Exhibit<'_> {
+        let Self { case, transcript, outcome, explanation, .. } = self;
+        Exhibit { case, transcript: transcript.as_ref(), explanation, outcome: outcome.as_ref() }
+    }
+
+    /// A game that nobody has played is played by the bundled solver.
+    fn completed(mut self) -> Result<Self> {
+        let Some(problem) = &self.problem else { return Ok(self) };
+        if self.exhibit().scene(problem.stage()).is_some() {
+            return Ok(self);
+        }
+        let solver = vec![std::env::current_exe()?.into(), "solve".into(), problem.name().into()];
+        let solver = Submission::Command(solver);
+        let Build::Ready(solver) = problem.build(&Builder::new()?, &solver, &Options::default())?
+        else {
+            bail!(JudgeFailure::new("cannot start the bundled solver"));
+        };
+        let outcome = Pool::new(1).run(|worker| problem.judge(worker, &solver, &self.case))?;
+        self.transcript = outcome.transcript;
+        let name = &mut self.case.name;
+        self.case.notes.push(format!(
+            "there is no {name}.interaction, so this is the bundled solver's game; \
+             for your own, give this case to `callbluff judge` with --trace or --html"
+        ));
+        *name += ", played by the bundled solver";
+        Ok(self)
+    }
+}
+
+impl Files {
+    fn around(path: &Path) -> Result<Self> {
+        let beside = |kind| Some(path.with_extension(kind)).filter(|it| it.is_file() && it != path);
+        let name = path.display();
+        ensure!(!path.is_dir(), "{name} is a folder: name one of the saved cases in it");
+        let is_stem = !path.exists() && path.extension().is_none() && beside("in").is_some();
+        let kind = path.extension().and_then(|kind| kind.to_str());
+        if is_stem || (kind == Some("ans") && path.exists()) {
+            let input =
+                beside("in").with_context(|| format!("{name} has no .in file beside it"))?;
+            return Ok(Self { input: Some(input), transcript: beside("interaction") });
+        }
+        // Sniffing would use up the start of a pipe.
+        let metadata = path.metadata().with_context(|| format!("cannot read {name}"))?;
+        ensure!(metadata.is_file(), "{name} is not a plain file: save it to one first");
+        let start =
+            files::head(path, SNIFFED_BYTES).with_context(|| format!("cannot read {name}"))?;
+        let has_marks = crate::model::decode(&start).trim_start().starts_with(['<', '>']);
+        Ok(match kind == Some("interaction") || (has_marks && kind != Some("in")) {
+            true => Self { input: beside("in"), transcript: Some(path.to_owned()) },
+            false => Self { input: Some(path.to_owned()), transcript: beside("interaction") },
+        })
+    }
+
+    fn read_transcript(&self, speaks_first: bool) -> Result<Option<Transcript>> {
+        let read = |path: &PathBuf| {
+            interaction::parse(&files::read(path, TRANSCRIPT_BYTES)?, speaks_first)
+                .map_err(|cause| anyhow!("{}: {cause}", path.display()))
+        };
+        self.transcript.as_ref().map(read).transpose()
+    }
+
+    fn name(&self) -> String {
+        let path = self.input.as_ref().or(self.transcript.as_ref());
+        path.and_then(|path| path.file_stem()).unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Among the built-in problems that the files fit, one whose protocol the game keeps to.
+    fn as_likeliest(&self) -> Result<Recording> {
+        let attempts = BUILT_IN.iter().map(|own| self.as_problem(own.name));
+        let (fits, misfits): (Vec<_>, Vec<_>) = attempts.partition(Result::is_ok);
+        let is_breach =
+            |own: &Recording| own.outcome.as_ref().is_some_and(|it| it.kind == "protocol");
+        if let Some(recording) = fits.into_iter().flatten().min_by_key(is_breach) {
+            return Ok(recording);
+        }
+        if let Some(error) =
+            misfits.into_iter().filter_map(Result::err).find(|it| it.is::<Mismatch>())
+        {
+            return Err(error);
+        }
+        let mut recording = self.without_rules()?;
+        let note = "no built-in problem fits, so there is no picture; name one to see why";
+        recording.case.notes.push(note.to_owned());
+        Ok(recording)
+    }
+
+    fn as_problem(&self, name: &str) -> Result<Recording> {
+        let problem = problems::open(name, &Settings::default())?;
+        let stage = problem.stage().context("this problem has no replays")?;
+        let recorded = self.read_transcript(true)?;
+        let mut case = match &self.input {
+            Some(path) => problem.load(path)?,
+            None => {
+                let (name, input) =
+                    (self.name(), recorded.as_ref().and_then(|it| stage.input_behind(it)));
+                let advice = format!(
+                    "{name}: the transcript does not reveal its whole case: save that beside it as {name}.in"
+                );
+                Case::new(name, input.context(advice)?)
+            }
+        };
+        let (mut transcript, mut outcome, mut explanation) = (None, None, String::new());
+        if let Some((recorded, referee)) = recorded.zip(stage.referee(&case.input.bytes()?)) {
+            let rehearsal = Rehearsal::of(referee, &recorded).map_err(|cause| {
+                let path = self.transcript.as_deref().unwrap_or(Path::new("")).display();
+                Mismatch(format!("{path} is not a game on this case: {cause}"))
+            })?;
+            let ruled = rehearsal.outcome();
+            if !ruled.verdict.is_accepted() {
+                explanation = problem.explain(&case, &ruled);
+            }
+            if rehearsal.is_decided() || rehearsal.has_erred() {
+                outcome = Some(ruled);
+            } else {
+                case.notes.push("the transcript stops before the game is over".to_owned());
+            }
+            transcript = Some(if recorded.is_cut() { recorded } else { rehearsal.transcript });
+        }
+        Ok(Recording { problem: Some(problem), case, transcript, outcome, explanation })
+    }
+
+    fn without_rules(&self) -> Result<Recording> {
+        let mut case = Case::new(self.name(), "");
+        if let Some(path) = &self.input {
+            case.input = Content::File(path.clone());
+            case.answer =
+                Some(path.with_extension("ans")).filter(|it| it.is_file()).map(Content::File);
+        }
+        let transcript = self.read_transcript(false)?;
+        Ok(Recording { problem: None, case, transcript, outcome: None, explanation: String::new() })
+    }
+}
+
+/// The case is one of this problem's, but the transcript is of another.
+#[derive(Debug)]
+struct Mismatch(String);
+
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mismatch {}

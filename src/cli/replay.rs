@@ -1,0 +1,71 @@
+//! `callbluff replay`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::recording::Recording;
+use super::status::Status;
+use crate::files;
+use crate::model::text::{one_line, printable};
+use crate::report::exhibit::Exhibit;
+use crate::report::screen::Screen;
+use crate::report::{console, html, story, viewer};
+
+/// Step through a saved case, or turn it into a page
+#[derive(clap::Args)]
+#[command(
+    allow_missing_positional = true,
+    after_help = "\
+Examples:
+  callbluff replay callbluff-failures/bluff/3f2a.in
+  callbluff replay bluff game.interaction --html game.html
+  callbluff replay froggie level.in | less"
+)]
+pub struct Args {
+    /// bluff, bluff-dmoj or froggie [default: the one that the files fit]
+    problem: Option<String>,
+    /// A case or a transcript; NAME.in and NAME.interaction find each other
+    file: PathBuf,
+    /// Write a page in place of showing it here
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let recording = Recording::open(args.problem.as_deref(), &args.file)?;
+    let (exhibit, problem) = (recording.exhibit(), recording.problem.as_deref());
+    let stage = problem.and_then(|problem| problem.stage());
+    let name = problem.map(|own| own.name()).or(args.problem.as_deref()).unwrap_or("case");
+    let notes = exhibit.case.notes.iter().map(String::as_str).chain(exhibit.gap());
+    notes.for_each(console::warn);
+    if let Some(path) = &args.html {
+        files::replace(path, html::replay(name, exhibit, stage)?.as_bytes())?;
+        return Ok(Status::Success);
+    }
+    let title = one_line(format!("{name}: {}", exhibit.case.name).as_bytes());
+    match exhibit.scene(stage) {
+        Some(scene) if Screen::is_available() => {
+            viewer::step_through(&format!("{title}  {}", ruling(&exhibit)), &scene)?;
+        }
+        scene => {
+            console::print(&format!("{title}\n\n{}\n", story::tell(&exhibit, scene.as_ref())))?
+        }
+    }
+    for part in [ruling(&exhibit), printable(exhibit.explanation.as_bytes())] {
+        if !part.is_empty() {
+            console::print(&(part + "\n"))?;
+        }
+    }
+    Ok(Status::Success)
+}
+
+/// The lines may be right and the program still have failed, by its time or its memory.
+fn ruling(exhibit: &Exhibit<'_>) -> String {
+    let Some(outcome) = exhibit.outcome else { return String::new() };
+    let cause = match outcome.verdict.is_accepted() {
+        true => "as far as the transcript shows".to_owned(),
+        false => one_line(outcome.message.as_bytes()),
+    };
+    format!("{} {cause}", console::verdict(outcome.verdict))
+}

@@ -1,0 +1,91 @@
+//! `judge --watch`: noticing that files have been saved.
+//!
+//! Names are looked at afresh each time, so it does not matter how an editor replaces a file.
+
+use std::io::{self, IsTerminal};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::status::Status;
+use super::workshop::case_files;
+use crate::model::text::counted;
+use crate::model::{Interrupted, MIB};
+use crate::process::signals;
+use crate::program::{Options, Submission, includes};
+use crate::report::console;
+
+const TICK: Duration = Duration::from_millis(100);
+/// A larger file is an executable, and is not searched for includes.
+const SOURCE_BYTES: u64 = MIB;
+/// Scrolls the last run out of sight.
+const CLEAR: &str = "\x1b[H\x1b[2J";
+
+pub struct Watched<'a> {
+    pub submissions: &'a [Submission],
+    pub options: &'a Options,
+    pub cases: &'a [PathBuf],
+}
+
+/// The inode, the size and the time of the last change. `None` while the file is missing.
+type Stamp = Option<(u64, u64, i64, i64)>;
+
+impl Watched<'_> {
+    /// Runs now and after every change, until interrupted. Only the first run's error ends it.
+    pub fn repeat(&self, mut run: impl FnMut() -> Result<()>) -> Result<Status> {
+        let mut seen = self.stamps();
+        run()?;
+        loop {
+            signals::check_interrupt()?;
+            let files = seen.iter().filter(|(_, stamp)| stamp.is_some()).count() as u64;
+            console::note(&format!("\nwatching {}; Ctrl-C ends it", counted(files, "file")));
+            seen = self.await_change(&seen)?;
+            if io::stdout().is_terminal() {
+                console::print_bytes(CLEAR.as_bytes())?;
+            }
+            match run() {
+                Err(error) if !error.is::<Interrupted>() => console::error(&format!("{error:#}")),
+                ran => ran?,
+            }
+        }
+    }
+
+    /// A save can take several writes, so a change counts once it has stood for a tick.
+    fn await_change(&self, seen: &[(PathBuf, Stamp)]) -> Result<Vec<(PathBuf, Stamp)>> {
+        let mut latest = self.stamps();
+        loop {
+            thread::sleep(TICK);
+            signals::check_interrupt()?;
+            let now = self.stamps();
+            if now == latest && now != seen {
+                return Ok(now);
+            }
+            latest = now;
+        }
+    }
+
+    fn stamps(&self) -> Vec<(PathBuf, Stamp)> {
+        let mut paths = Vec::new();
+        for submission in self.submissions {
+            match submission {
+                Submission::File(path) => paths.push(path.clone()),
+                Submission::Command(words) => paths.extend(words.iter().map(PathBuf::from)),
+            }
+        }
+        let is_source = |path: &&PathBuf| path.metadata().is_ok_and(|it| it.len() <= SOURCE_BYTES);
+        let sources: Vec<_> = paths.iter().filter(is_source).cloned().collect();
+        paths.extend(includes::of(&sources, &self.options.flags));
+        for case in case_files(self.cases).unwrap_or_default() {
+            paths.extend([case.with_extension("ans"), case]);
+        }
+        paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let file = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+    Some((file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+}

@@ -1,0 +1,184 @@
+// Drawing a game of Blind Man's Bluff: the board, the walker, and at the end the printed map.
+
+const TRAIL_STEPS = 90;
+/** In CSS pixels. */
+const LARGEST_SQUARE = 84;
+const RULER = 22;
+
+/** @type {(hex: string) => number[]} */
+const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/**
+ * @param {ExpeditionData} data
+ * @param {Track} track
+ * @returns {Scene["draw"]}
+ */
+function boardPainter({ board, closing, mapLines, marks }, track) {
+  const { rows, columns, commands, events, headings, probedAt } = track;
+  const truth = board.join("");
+  const printed = closing.slice(...mapLines);
+  // One pixel a square, blown up in one call, keeps the largest board quick.
+  const sheet = new OffscreenCanvas(100, 100);
+  const sheetPen = /** @type {OffscreenCanvasRenderingContext2D} */ (sheet.getContext("2d"));
+
+  /**
+   * Paints a grid into a part of the view, and then calls `overlay` with a square as the unit.
+   * @param {View} view
+   * @param {{left: number, top: number, side: number, rows: number, columns: number}} grid
+   * @param {(row: number, column: number) => number[] | undefined} colourAt
+   * @param {() => void} overlay
+   */
+  function paint(view, { left, top, side, rows, columns }, colourAt, overlay) {
+    const { pen, scale, colour } = view;
+    const image = new ImageData(columns, rows);
+    for (let at = 0; at < rows * columns; at++) {
+      const own = colourAt(Math.floor(at / columns), at % columns);
+      if (!own) continue;
+      image.data.set(own, 4 * at);
+      image.data[4 * at + 3] = 255;
+    }
+    sheetPen.putImageData(image, 0, 0);
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(sheet, 0, 0, columns, rows, left, top, columns * side, rows * side);
+
+    const every = [1, 5, 10, 20].find((count) => count * side >= 19 * scale) ?? 50;
+    for (let at = every; at <= Math.max(rows, columns); at += every) {
+      const middle = (at - 0.5) * side;
+      if (at <= columns) label(view, String(at), left + middle, top - 9 * scale);
+      if (at <= rows) label(view, String(at), left - 5 * scale, top + middle, "right");
+    }
+    layer(pen, 0.22, () => {
+      const gap = (/** @type {number} */ count) => (side >= 9 * scale ? 1 : count);
+      for (let x = 0; x <= columns; x += gap(columns)) pen.rect(left + x * side, top, 1, rows * side);
+      for (let y = 0; y <= rows; y += gap(rows)) pen.rect(left, top + y * side, columns * side, 1);
+      pen.fillStyle = colour("quiet");
+      pen.fill();
+    });
+    layer(pen, 1, () => {
+      pen.transform(side, 0, 0, side, left, top);
+      pen.lineCap = pen.lineJoin = "round";
+      overlay();
+    });
+  }
+
+  /** @type {(view: View, step: number) => (row: number, column: number) => number[]} */
+  function known({ colour, showsHeat }, step) {
+    const names = ["fog", "fog-obstacle", "floor", "obstacle", "warm", "hot"];
+    const [fog, hidden, floor, obstacle, warm, hot] = names.map(colour).map(channels);
+    const visits = track.visitsAt(step);
+    /** @type {number[][]} */
+    const shades = [];
+    const shade = (/** @type {number} */ count) => {
+      const heat = (2 * Math.log(count)) / Math.log(Math.max(track.mostVisits, 6));
+      const [from, to, part] = heat < 1 ? [floor, warm, heat] : [warm, hot, heat - 1];
+      return from.map((channel, at) => between(channel, to[at], part));
+    };
+    return (row, column) => {
+      const square = row * columns + column;
+      if (probedAt[square] > step) return truth[square] === "X" ? hidden : fog;
+      if (truth[square] === "X") return obstacle;
+      return showsHeat ? (shades[visits[square]] ??= shade(visits[square])) : floor;
+    };
+  }
+
+  /** @type {(view: View, step: number, tip: number[], pixel: number) => void} */
+  function drawTrail({ pen, colour }, step, tip, pixel) {
+    pen.strokeStyle = colour("accent");
+    pen.lineWidth = Math.max(0.08, 2 * pixel);
+    for (let at = step; at > Math.max(0, step - TRAIL_STEPS); at--) {
+      if (events[at] !== MOVED) continue;
+      const [[fromX, fromY], [x, y]] = [track.centre(at - 1), at === step ? tip : track.centre(at)];
+      layer(pen, 0.75 * (1 - (step - at) / TRAIL_STEPS), () => {
+        pen.moveTo(fromX, fromY);
+        pen.lineTo(x, y);
+        pen.stroke();
+      });
+    }
+  }
+
+  /** @type {(view: View, time: number, pixel: number) => void} */
+  function drawWalker(view, time, pixel) {
+    const { pen, colour } = view;
+    const step = Math.ceil(time);
+    const part = 1 - (step - time);
+    const from = track.centre(Math.max(0, step - 1));
+    const [x, y] = track.centre(step).map((to, axis) => between(from[axis], to, part));
+    drawTrail(view, step, [x, y], pixel);
+
+    const turn = { [TURNED_LEFT]: -1, [TURNED_RIGHT]: 1 }[events[step]] ?? 0;
+    const size = Math.max(1, 18 * pixel);
+    pen.translate(x, y);
+    pen.rotate(((headings[step] - turn * (1 - part)) * Math.PI) / 2);
+    pen.scale(size, size);
+    if (events[step] >= HIT_OBSTACLE) {
+      pen.fillStyle = colour("bad");
+      layer(pen, part, () => pen.fillRect(-0.42, -0.58, 0.84, 0.16));
+      pen.translate(0, -0.15 * Math.sin(part * Math.PI));
+    }
+    disc(pen, colour("card"), 0, 0, 0.4);
+    disc(pen, colour("accent"), 0, 0, 0.35);
+    pen.fillStyle = colour("card");
+    pen.fill(new Path2D("M0 -.25 L.18 .18 L0 .08 L-.18 .18z"));
+  }
+
+  /** @type {(view: View, pixel: number, isFilled: boolean) => void} */
+  function drawMistakes({ pen, colour }, pixel, isFilled) {
+    pen.strokeStyle = pen.fillStyle = colour("bad");
+    pen.lineWidth = Math.max(0.08, 1.5 * pixel);
+    const wrong = [...marks.matchAll(/!/g)].map(({ index }) => [index % columns, Math.floor(index / columns)]);
+    const isTiny = pixel > 1 / 9;
+    for (const [x, y] of wrong) {
+      if (isTiny) layer(pen, isFilled ? 1 : 0.45, () => pen.fillRect(x, y, 1, 1));
+      else pen.strokeRect(x + 0.07, y + 0.07, 0.86, 0.86);
+      if (isFilled) layer(pen, 0.3, () => pen.fillRect(x, y, 1, 1));
+      // A few tiny squares would be lost on a large board.
+      if (isTiny && wrong.length <= 20) pen.strokeRect(x - 6 * pixel, y - 6 * pixel, 1 + 12 * pixel, 1 + 12 * pixel);
+    }
+  }
+
+  return (view, time) => {
+    const { width, height, scale, colour } = view;
+    const showsMap = time > commands && printed.length > 0;
+    const mapColumns = Math.min(100, Math.max(0, ...printed.map((row) => row.length)));
+    const grids = [{ rows, columns }, { rows: Math.min(100, printed.length), columns: mapColumns }];
+    const [own, map] = arrange(grids.slice(0, showsMap ? 2 : 1), width, height, scale);
+    const pixel = scale / own.side;
+    const walked = Math.min(time, commands);
+    paint(view, own, known(view, Math.round(walked)), () =>
+      showsMap ? drawMistakes(view, pixel, false) : drawWalker(view, walked, pixel),
+    );
+    if (!showsMap) return;
+
+    /** @type {Record<string, number[]>} */
+    const symbols = { ".": channels(colour("floor")), X: channels(colour("obstacle")) };
+    paint(view, map, (row, column) => symbols[printed[row][column]], () => drawMistakes(view, pixel, true));
+    label(view, "THE BOARD", own.left, own.top - 26 * scale, "left");
+    label(view, "ITS MAP", map.left, map.top - 26 * scale, "left");
+  };
+}
+
+/**
+ * Places grids side by side or one above the other, whichever lets their squares be larger.
+ * @param {{rows: number, columns: number}[]} grids
+ * @param {number} width
+ * @param {number} height
+ * @param {number} scale
+ */
+function arrange(grids, width, height, scale) {
+  const [marginX, marginY] = [(RULER + 12) * scale, (grids.length > 1 ? 2 : 1) * RULER * scale];
+  const rows = Math.max(...grids.map((grid) => grid.rows));
+  const columns = Math.max(...grids.map((grid) => grid.columns));
+  const fit = (/** @type {number} */ across, /** @type {number} */ down) =>
+    Math.min(((width - 2) / across - marginX) / columns, ((height - 2) / down - marginY) / rows, LARGEST_SQUARE * scale);
+  const [across, down] = fit(grids.length, 1) >= fit(1, grids.length) ? [grids.length, 1] : [1, grids.length];
+  // Whole pixels keep the squares even, which matters less than their size once they are tiny.
+  const exact = Math.max(0.5, fit(across, down));
+  const side = exact < 4 ? exact : Math.floor(exact);
+  const [slotX, slotY] = [marginX + columns * side, marginY + rows * side];
+  return grids.map((grid, at) => ({
+    ...grid,
+    side,
+    left: Math.round((width - across * slotX) / 2 + (at % across) * slotX + marginX),
+    top: Math.round((height - down * slotY) / 2 + (at % down) * slotY + marginY),
+  }));
+}

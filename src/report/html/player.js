@@ -1,0 +1,123 @@
+// The clock of a replay and its controls. It knows nothing of either game.
+
+/** In steps a second. */
+const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1000, 3000, 10000];
+/** The first speed is the slowest that plays the scene within this many seconds. */
+const USUAL_SECONDS = 40;
+/** How fast a single step glides. */
+const GLIDE_SPEED = 6;
+
+class Player {
+  constructor() {
+    /** @type {Scene | undefined} */
+    this.scene = undefined;
+    /** @type {Log | undefined} */
+    this.log = undefined;
+    this.step = 0;
+    /** What is drawn. It trails `step` by less than one while things move. */
+    this.time = 0;
+    this.isPlaying = false;
+    this.frameRequest = 0;
+
+    byId("speed").append(...SPEEDS.map((speed) => new Option(`${grouped(speed)}/s`)));
+    byId("first").onclick = () => this.seek(0);
+    byId("back").onclick = () => this.seek(this.step - 1);
+    byId("play").onclick = () => this.toggle();
+    byId("forward").onclick = () => this.seek(this.step + 1);
+    byId("last").onclick = () => this.seek(Infinity);
+    byId("scrubber").oninput = () => this.seek(byId("scrubber").valueAsNumber);
+    byId("heat").onchange = () => this.draw();
+    new ResizeObserver(() => this.show()).observe(byId("canvas"));
+    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.draw();
+  }
+
+  /**
+   * @param {Scene | undefined} scene
+   * @param {boolean} startsAtEnd
+   */
+  load(scene, startsAtEnd) {
+    cancelAnimationFrame(this.frameRequest);
+    this.scene = scene;
+    this.isPlaying = false;
+    byId("player").hidden = !scene;
+    if (!scene) return;
+    this.time = this.step = startsAtEnd ? scene.last : 0;
+    this.log = new Log(byId("log"), scene, (step) => this.seek(step));
+    const speed = SPEEDS.findIndex((speed) => speed > 1 && speed * USUAL_SECONDS >= scene.last);
+    byId("speed").selectedIndex = speed < 0 ? SPEEDS.length - 1 : speed;
+    byId("scrubber").max = scene.last;
+    byId("counter").style.minWidth = `${2 * grouped(scene.last).length + 2}ch`;
+    byId("heat").parentElement.hidden = !scene.hasHeat;
+    const swatch = (/** @type {string} */ name) => element("i", { style: `background: var(--${name})` });
+    byId("legend").replaceChildren(...scene.legend.map(([name, text]) => element("span", {}, swatch(name), text)));
+    this.show();
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    if (!this.scene) return;
+    const from = this.step;
+    this.isPlaying = false;
+    this.step = clamp(step, 0, this.scene.last);
+    const glides = this.step === from + 1 && !matchMedia("(prefers-reduced-motion)").matches;
+    this.time = glides ? from : this.step;
+    this.run();
+  }
+
+  toggle() {
+    if (!this.scene) return;
+    this.isPlaying = !this.isPlaying;
+    if (this.isPlaying && this.step === this.scene.last) this.time = this.step = 0;
+    this.run();
+  }
+
+  /** @param {number} change */
+  changeSpeed(change) {
+    byId("speed").selectedIndex = clamp(byId("speed").selectedIndex + change, 0, SPEEDS.length - 1);
+  }
+
+  /** Shows the present, and goes on from it for as long as anything moves. */
+  run() {
+    cancelAnimationFrame(this.frameRequest);
+    const before = performance.now();
+    this.show();
+    if (!this.isPlaying && this.time === this.step) return;
+    this.frameRequest = requestAnimationFrame(() => {
+      // A hidden tab gets no frames, and should not leap ahead when it is back.
+      this.advance(Math.min(0.25, (performance.now() - before) / 1000));
+      this.run();
+    });
+  }
+
+  /** @param {number} seconds */
+  advance(seconds) {
+    const last = this.scene?.last ?? 0;
+    const speed = this.isPlaying ? SPEEDS[byId("speed").selectedIndex] : GLIDE_SPEED;
+    this.time = Math.min(this.time + seconds * speed, this.isPlaying ? last : this.step);
+    if (this.isPlaying) this.step = Math.ceil(this.time);
+    this.isPlaying &&= this.time < last;
+  }
+
+  show() {
+    if (!this.scene) return;
+    byId("play").ariaPressed = String(this.isPlaying);
+    byId("scrubber").value = this.step;
+    byId("counter").textContent = `${grouped(this.step)} / ${grouped(this.scene.last)}`;
+    byId("caption").textContent = this.scene.caption(this.step);
+    this.log?.follow(this.step);
+    this.draw();
+  }
+
+  draw() {
+    /** @type {HTMLCanvasElement} */
+    const canvas = byId("canvas");
+    const scale = devicePixelRatio;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * scale));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.clearRect(0, 0, width, height);
+    const style = getComputedStyle(canvas);
+    const colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`).trim();
+    this.scene?.draw({ pen, width, height, scale, colour, showsHeat: byId("heat").checked }, this.time);
+  }
+}

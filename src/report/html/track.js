@@ -1,0 +1,71 @@
+// A game of Blind Man's Bluff, unpacked from its one letter a command, so that any step is at hand.
+
+/**
+ * @typedef {object} ExpeditionData
+ * @property {string[]} header
+ * @property {string[]} board
+ * @property {number} start A square, numbered in reading order.
+ * @property {number} heading Clockwise from north.
+ * @property {string} beats From "a" on: four times the event, plus the heading after it.
+ * @property {string[]} closing The lines after the last command.
+ * @property {[number, number]} mapLines The range of those that are the map.
+ * @property {string} marks For each square: "!" if it was printed wrong, "?" if not at all.
+ * @property {string} ending
+ */
+
+const [TURNED_LEFT, TURNED_RIGHT, MOVED, HIT_OBSTACLE, HIT_EDGE] = [0, 1, 2, 3, 4];
+const NEVER = 2 ** 31 - 1;
+
+class Track {
+  /** @param {ExpeditionData} data */
+  constructor({ board, start, heading, beats }) {
+    this.rows = board.length;
+    this.columns = board[0].length;
+    this.commands = beats.length;
+    this.squares = new Uint16Array(beats.length + 1).fill(start);
+    this.headings = new Uint8Array(beats.length + 1).fill(heading);
+    this.events = new Int8Array(beats.length + 1).fill(-1);
+    /** The step at which the fog lifts from each square. */
+    this.probedAt = new Int32Array(this.rows * this.columns).fill(NEVER);
+    this.probedAt[start] = 0;
+    this.visits = new Int32Array(this.rows * this.columns);
+    this.visits[start] = 1;
+    this.countedTo = 0;
+
+    const strides = [-this.columns, 1, this.columns, -1];
+    for (let step = 1; step <= beats.length; step++) {
+      const code = beats.charCodeAt(step - 1) - "a".charCodeAt(0);
+      const event = (this.events[step] = code >> 2);
+      const ahead = this.squares[step - 1] + strides[(this.headings[step] = code & 3)];
+      this.squares[step] = event === MOVED ? ahead : this.squares[step - 1];
+      if (event === MOVED || event === HIT_OBSTACLE) {
+        this.probedAt[ahead] = Math.min(this.probedAt[ahead], step);
+      }
+    }
+    this.mostVisits = Math.max(...this.visitsAt(beats.length));
+  }
+
+  /**
+   * How often each square has been entered. It costs only the way from the step asked for last.
+   * @param {number} step
+   */
+  visitsAt(step) {
+    const { visits, squares, events } = this;
+    while (this.countedTo < step) {
+      if (events[++this.countedTo] === MOVED) visits[squares[this.countedTo]]++;
+    }
+    for (; this.countedTo > step; this.countedTo--) {
+      if (events[this.countedTo] === MOVED) visits[squares[this.countedTo]]--;
+    }
+    return visits;
+  }
+
+  /**
+   * The middle of the walker's square, as x and y in squares.
+   * @param {number} step
+   */
+  centre(step) {
+    const square = this.squares[step];
+    return [(square % this.columns) + 0.5, Math.floor(square / this.columns) + 0.5];
+  }
+}

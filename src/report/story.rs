@@ -1,0 +1,47 @@
+//! A replay as plain text, for a pipe or a file.
+
+use super::exhibit::Exhibit;
+use super::failure::indented;
+use super::{picture, trace};
+use crate::model::text::printable;
+use crate::model::{Content, MIB, Size};
+use crate::rules::scene::Scene;
+
+const WHOLE: Size = Size::new(usize::MAX, usize::MAX);
+const FILE_LINES: usize = 200;
+
+pub fn tell(exhibit: &Exhibit<'_>, scene: Option<&Scene>) -> String {
+    match (exhibit.transcript, scene) {
+        (Some(transcript), Some(scene)) => {
+            trace::exchange(transcript, Some(scene)) + "\n" + &still(scene)
+        }
+        (Some(transcript), None) => trace::exchange(transcript, None),
+        (None, Some(scene)) => film(scene),
+        (None, None) => {
+            let answer = exhibit.case.answer.as_ref().map(|answer| file("expected", answer));
+            file("input", &exhibit.case.input) + &answer.unwrap_or_default()
+        }
+    }
+}
+
+/// The last picture alone.
+pub fn still(scene: &Scene) -> String {
+    let last = scene.picture(scene.last_step());
+    let drawing = picture::draw(&last, WHOLE).join("\n");
+    format!("{drawing}\n{}", picture::legend(&[last])).trim_end().to_owned() + "\n"
+}
+
+fn film(scene: &Scene) -> String {
+    let pictures: Vec<_> = (0..=scene.last_step()).map(|step| scene.picture(step)).collect();
+    let mut text = String::new();
+    for (step, picture) in pictures.iter().enumerate() {
+        let label = format!("step {step} {}", scene.action(step));
+        let drawing = picture::draw(picture, WHOLE).join("\n");
+        text += &format!("{}   {}\n{drawing}\n\n", label.trim_end(), scene.caption(step));
+    }
+    text + &picture::legend(&pictures) + "\n"
+}
+
+fn file(title: &str, content: &Content) -> String {
+    format!("{title}\n{}", indented(&printable(&content.head(MIB).unwrap_or_default()), FILE_LINES))
+}
