@@ -2,8 +2,10 @@
 
 mod completions;
 mod doctor;
+mod export;
 mod fuzz;
 mod generate;
+mod interact;
 mod judge;
 mod list;
 mod options;
@@ -61,6 +63,8 @@ enum Command {
     Verify(verify::Args),
     Replay(replay::Args),
     Play(play::Args),
+    Export(export::Args),
+    Interact(interact::Args),
     List(list::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -96,6 +100,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Verify(args) => verify::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Interact(args) => interact::run(&args),
         Command::List(args) => list::run(&args),
         Command::Doctor(_) => doctor::run(),
         Command::Completions(args) => completions::run(&args),

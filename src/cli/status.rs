@@ -9,6 +9,9 @@ pub enum Status {
     Failure = 1,
     Usage = 2,
     JudgeError = 3,
+    /// The two rulings of `interact` under Kattis's convention.
+    KattisAccepted = 42,
+    KattisWrong = 43,
     Interrupted = 130,
 }
 

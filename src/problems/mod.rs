@@ -1,6 +1,7 @@
 //! What the engine judges.
 
 mod builtin;
+pub mod export;
 pub mod reducer;
 
 use std::path::{Path, PathBuf};

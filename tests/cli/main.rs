@@ -3,4 +3,7 @@
 #[macro_use]
 mod support;
 
+mod export;
+mod export_validators;
+mod interact;
 mod judge;

@@ -3,6 +3,7 @@
 mod posed;
 
 use self::posed::Posed;
+use super::export::Kit;
 use super::{Problem, Settings};
 use crate::generators::Generated;
 use crate::rules::bluff::{Bluff, Board};
@@ -18,6 +19,7 @@ pub struct BuiltIn {
     pub solvers: &'static [Solver],
     /// The name of each family, and what it is about.
     pub families: fn() -> Vec<(&'static str, &'static str)>,
+    pub(super) kit: &'static Kit,
     pub(super) open: fn(&'static Self, &Settings) -> Box<dyn Problem>,
 }
 
@@ -29,6 +31,7 @@ pub static BUILT_IN: [BuiltIn; 3] = [
         memory_mib: 16,
         solvers: solvers::BLUFF,
         families: families::<Board>,
+        kit: &Kit::BLUFF,
         open: |entry, settings| Posed::boxed(Bluff::PEG, entry, settings),
     },
     BuiltIn {
@@ -38,6 +41,7 @@ pub static BUILT_IN: [BuiltIn; 3] = [
         memory_mib: 64,
         solvers: solvers::BLUFF_DMOJ,
         families: families::<Board>,
+        kit: &Kit::BLUFF_DMOJ,
         open: |entry, settings| Posed::boxed(Bluff::DMOJ, entry, settings),
     },
     BuiltIn {
@@ -47,6 +51,7 @@ pub static BUILT_IN: [BuiltIn; 3] = [
         memory_mib: 1024,
         solvers: solvers::FROGGIE,
         families: families::<Level>,
+        kit: &Kit::FROGGIE,
         open: |entry, settings| Posed::boxed(Froggie, entry, settings),
     },
 ];

@@ -1,0 +1,64 @@
+//! `callbluff export`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use super::status::Status;
+use crate::model::text::counted;
+use crate::problems;
+use crate::problems::export::{Format, Package};
+use crate::process::signals;
+use crate::report::console;
+
+/// Write a built-in problem as a Kattis problem package
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  callbluff export bluff --out bluff
+  callbluff export froggie --out contest/froggie --format 2025-09")]
+pub struct Args {
+    /// bluff, bluff-dmoj or froggie
+    problem: String,
+    /// The package's folder: new or empty, and named with a-z and 0-9 only
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The version of the package format
+    #[arg(long, default_value = "legacy")]
+    format: Format,
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Legacy, Self::V2025_09]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    signals::catch_interrupts()?;
+    let package = Package::new(problems::built_in(&args.problem)?, args.format)?;
+    package.write(&args.out)?;
+    for (name, reason) in &package.left_out {
+        console::note(&format!("left out {name}: {reason}"));
+    }
+    let (folder, format) = (args.out.display(), args.format.name());
+    let cases = counted(package.cases, "case");
+    let submissions = counted(package.submissions, "submission");
+    console::note(&format!("exported {cases} and {submissions} to {folder} ({format} format)"));
+    if !has_package_name(&args.out) {
+        console::warn("other tools want a package's folder to be named with a-z and 0-9 only");
+    }
+    Ok(Status::Success)
+}
+
+fn has_package_name(folder: &Path) -> bool {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
+    name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+}

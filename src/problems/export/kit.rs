@@ -1,0 +1,98 @@
+//! What a built-in problem needs, beyond its rules, to be judged somewhere else.
+
+use crate::model::Interactor;
+use crate::rules::bluff::{Bluff, Board};
+use crate::rules::{Fault, Instance, Protocol, Rules};
+
+pub struct Kit {
+    /// As in the statement's heading.
+    pub(super) title: &'static str,
+    /// Fixed, so that a judge takes a new export for an update of the old one.
+    pub(super) uuid: &'static str,
+    pub(super) source: &'static str,
+    /// Other judges count a runtime's own memory against the program.
+    pub(super) memory_mib: u64,
+    pub(super) statement: &'static str,
+    pub(super) input_validator: &'static str,
+    pub(super) game: Option<Game>,
+    /// Replacements in the statement and the interactor, which variants of a problem share.
+    pub(super) amendments: &'static [(&'static str, &'static str)],
+    /// The solutions that get their folder's verdict on some cases, and WA on others.
+    pub(super) also_wrong: &'static [&'static str],
+}
+
+/// The parts that only an interactive problem has.
+pub(super) struct Game {
+    pub referee: NewReferee,
+    /// The reading of the statement to mention beside a failure on this input.
+    pub reading: fn(&[u8]) -> Option<String>,
+    pub interactor: &'static str,
+    /// What a program prints on the sample before its answer.
+    pub sample_moves: &'static str,
+}
+
+/// Takes a case's input and the most steps allowed.
+type NewReferee = fn(&[u8], Option<u64>) -> Result<Box<dyn Interactor>, Fault>;
+
+const BLUFF_GAME: Game = Game {
+    referee: |input, max_steps| bluff_referee(Bluff::PEG, input, max_steps),
+    reading: |input| Bluff::PEG.reading(&Board::parse(input).ok()?),
+    interactor: include_str!("bluff/interactor.cpp"),
+    sample_moves: "F\nR\nF\nF\nR\nF\nR\nF\n",
+};
+
+impl Kit {
+    pub const BLUFF: Self = Self {
+        title: "Return to Blind Man's Bluff",
+        uuid: "b8bd91ec-8da2-4efe-8f6e-a2e42d387c43",
+        source: "Canadian Computing Competition 2002, Stage 2",
+        memory_mib: 1024,
+        statement: include_str!("bluff/statement.tex"),
+        input_validator: include_str!("bluff/validator.cpp"),
+        game: Some(BLUFF_GAME),
+        amendments: &[],
+        also_wrong: &["endless_turn.cpp"],
+    };
+
+    pub const BLUFF_DMOJ: Self = Self {
+        uuid: "c53abab9-cb06-415d-9864-f0fd7e2b82e6",
+        game: Some(Game {
+            referee: |input, max_steps| bluff_referee(Bluff::DMOJ, input, max_steps),
+            sample_moves: "F\nR\nF\nF\nR\nF\nR\nF\nA\n",
+            ..BLUFF_GAME
+        }),
+        amendments: &[
+            ("ANNOUNCES_MAP = false", "ANNOUNCES_MAP = true"),
+            ("print it and exit.", "print a line with just \\texttt{A}, then the board, and exit."),
+        ],
+        also_wrong: &[],
+        ..Self::BLUFF
+    };
+
+    pub const FROGGIE: Self = Self {
+        title: "Froggie",
+        uuid: "4d087061-f59d-4f81-a3c9-561d825384a7",
+        source: "ICPC North America Qualifier 2018",
+        memory_mib: 2048,
+        statement: include_str!("froggie/statement.tex"),
+        input_validator: include_str!("froggie/validator.cpp"),
+        game: None,
+        amendments: &[],
+        also_wrong: &[],
+    };
+
+    pub(super) fn amended(&self, text: &str) -> String {
+        self.amendments.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
+    }
+}
+
+fn bluff_referee(
+    rules: Bluff,
+    input: &[u8],
+    max_steps: Option<u64>,
+) -> Result<Box<dyn Interactor>, Fault> {
+    match rules.protocol(&Board::parse(input)?, max_steps) {
+        Protocol::Interactive(referee) => Ok(referee),
+        Protocol::Batch => unreachable!("every board is played"),
+    }
+}

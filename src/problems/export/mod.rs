@@ -1,0 +1,12 @@
+//! The built-in problems for other judges: as a package, or as an interactor on two pipes.
+
+mod folder;
+mod format;
+mod kit;
+mod package;
+mod serve;
+
+pub use format::Format;
+pub use kit::Kit;
+pub use package::Package;
+pub use serve::Referee;

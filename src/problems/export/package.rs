@@ -1,0 +1,131 @@
+//! The files of an exported problem.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::folder::{self, Files};
+use super::format::REJECTED;
+use super::kit::Game;
+use super::{Format, Kit};
+use crate::model::{Case, JudgeFailure, Speaker, Transcript};
+use crate::problems::{BuiltIn, Problem, Settings};
+
+pub struct Package {
+    format: Format,
+    kit: &'static Kit,
+    files: Files,
+    pub cases: u64,
+    pub submissions: u64,
+    /// The solutions that no folder of the format would hold, each with the reason.
+    pub left_out: Vec<(String, &'static str)>,
+}
+
+impl Package {
+    pub fn new(built_in: &'static BuiltIn, format: Format) -> Result<Self> {
+        let (problem, kit) = ((built_in.open)(built_in, &Settings::default()), built_in.kit);
+        let (files, left_out) = Default::default();
+        let mut package = Self { format, kit, files, cases: 0, submissions: 0, left_out };
+        package.add(folder::METADATA, format.metadata(kit, problem.limits()));
+        package.add(format.statement(), kit.amended(kit.statement));
+        package.add("input_validators/validator/validator.cpp", kit.input_validator);
+        if let Some(game) = &kit.game {
+            package.add(format.interactor(), kit.amended(game.interactor));
+        }
+        package.add_data(&problem.suite()?)?;
+        package.add_submissions(&*problem)?;
+        Ok(package)
+    }
+
+    /// Makes `folder` the package. It must be new or empty, or be this very package already.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        folder::publish(&self.files, folder)
+    }
+
+    fn add(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
+        self.files.insert(path.as_ref().to_owned(), contents.into());
+    }
+
+    fn add_data(&mut self, suite: &[Case]) -> Result<()> {
+        let mut seen = HashSet::new();
+        let mut secrets = 0;
+        for case in suite {
+            let input = case.input.bytes()?;
+            let answer = case.answer.as_ref().context("a case has no answer")?.bytes()?;
+            // Tools complain about two cases with the same input.
+            if !seen.insert(input.clone()) {
+                continue;
+            }
+            let is_sample = case.name.starts_with("sample");
+            secrets += usize::from(!is_sample);
+            let stem = match is_sample {
+                true => format!("data/sample/{}", case.name),
+                // Judges go by name, and the suite's order puts small cases first.
+                false => format!("data/secret/{secrets:03}-{}", case.name),
+            };
+            if is_sample && let Some(game) = &self.kit.game {
+                self.add_interaction(&stem, &sample_game(game, &input, &answer)?);
+            }
+            self.add(format!("{stem}.in"), input);
+            self.add(format!("{stem}.ans"), answer);
+            self.cases += 1;
+        }
+        Ok(())
+    }
+
+    fn add_interaction(&mut self, stem: &str, transcript: &Transcript) {
+        self.add(format!("{stem}.interaction"), transcript.as_bytes());
+        if self.format == Format::V2025_09 {
+            for (extension, speaker) in [("in", Speaker::Judge), ("ans", Speaker::Program)] {
+                let lines = transcript.lines().filter(|&(who, _)| who == speaker);
+                let text: Vec<u8> = lines.flat_map(|(_, line)| [line, b"\n"].concat()).collect();
+                self.add(format!("{stem}.{extension}.download"), text);
+            }
+        }
+    }
+
+    fn add_submissions(&mut self, problem: &dyn Problem) -> Result<()> {
+        let scratch =
+            tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
+        let mut requirements = String::new();
+        for solution in problem.solutions(scratch.path())? {
+            let name = solution.path.file_name().unwrap_or_default().to_string_lossy();
+            let (verdict, is_also_wrong) =
+                (solution.expected, self.kit.also_wrong.contains(&&*name));
+            match self.format.folder(verdict, is_also_wrong) {
+                Ok(folder) => {
+                    self.add(format!("submissions/{folder}/{name}"), fs::read(&solution.path)?);
+                    self.submissions += 1;
+                    if folder == REJECTED {
+                        requirements += &format!(
+                            "{folder}/{name}:\n  permitted: [AC, WA, {verdict}]\n  required: [{verdict}]\n"
+                        );
+                    }
+                }
+                Err(reason) => self.left_out.push((name.into_owned(), reason)),
+            }
+        }
+        if !requirements.is_empty() {
+            self.add("submissions/submissions.yaml", requirements);
+        }
+        Ok(())
+    }
+}
+
+/// The replies come from the built-in referee, so the sample cannot disagree with it.
+fn sample_game(game: &Game, input: &[u8], answer: &[u8]) -> Result<Transcript> {
+    let mut referee =
+        (game.referee)(input, None).map_err(|fault| anyhow!("the sample: {fault}"))?;
+    let mut transcript = Transcript::default();
+    transcript.record(Speaker::Judge, &referee.opening());
+    let output = [game.sample_moves.as_bytes(), answer.trim_ascii_end()].concat();
+    for line in output.split(|&byte| byte == b'\n') {
+        let mut reply = Vec::new();
+        referee.line(line, &mut reply).map_err(|wrong| anyhow!("the sample: {}", wrong.message))?;
+        transcript.record_line(Speaker::Program, line);
+        transcript.record(Speaker::Judge, &reply);
+    }
+    Ok(transcript)
+}
