@@ -38,6 +38,13 @@ fn last_lines(transcript: &Transcript) -> String {
     text
 }
 
+fn span(noun: &str, range: &Range<usize>) -> String {
+    match range.len() {
+        1 => format!("{noun} {}", range.end),
+        _ => format!("{noun}s {}–{}", range.start + 1, range.end),
+    }
+}
+
 struct Replay {
     game: Game,
     map: Map,
@@ -142,8 +149,11 @@ impl Replay {
             notes.push("[ ] wrong though probed, ( ) wrong and never probed".to_owned());
         }
         if rows.len() < height || columns.len() < width {
-            let span = |range: &Range<usize>| format!("{}–{}", range.start + 1, range.end);
-            notes.push(format!("rows {} and columns {} of {size}", span(&rows), span(&columns)));
+            notes.push(format!(
+                "{} and {} of {size}",
+                span("row", &rows),
+                span("column", &columns)
+            ));
         }
         if !notes.is_empty() {
             lines.push(String::new());

@@ -22,6 +22,8 @@ pub use walk::{Hop, Move, Place, Walk};
 use super::{Conduct, Protocol, Rules, Scene};
 use crate::model::Transcript;
 
+const ONE_WORD: &str = "The output is one word, safe or squish. Debug output belongs on stderr.";
+
 #[derive(Clone, Copy, Debug)]
 pub struct Froggie;
 
@@ -32,8 +34,12 @@ impl Rules for Froggie {
         Protocol::Batch
     }
 
-    fn explain(&self, level: &Level, _: Conduct<'_>) -> String {
-        explain::explain(level)
+    fn explain(&self, level: &Level, conduct: Conduct<'_>) -> String {
+        let story = explain::explain(level);
+        match conduct {
+            Conduct::Printed(output) if !is_an_answer(output) => format!("{ONE_WORD}\n{story}"),
+            _ => story,
+        }
     }
 
     fn scene(&self, level: Level, _: Option<&Transcript>) -> Option<Scene> {
@@ -43,4 +49,8 @@ impl Rules for Froggie {
     fn reading(&self, _: &Level) -> Option<String> {
         None
     }
+}
+
+fn is_an_answer(output: &[u8]) -> bool {
+    ["safe", "squish"].iter().any(|word| output.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
 }

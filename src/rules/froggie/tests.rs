@@ -54,6 +54,13 @@ fn moves_above_the_road_are_disputed_and_played() {
 }
 
 #[test]
+fn output_that_is_no_answer_at_all_is_pointed_out() {
+    let explain = |output| Froggie.explain(&level("1 3/0 3 0/1 UU"), Conduct::Printed(output));
+    assert!(explain(b"row 0\nsafe\n").starts_with(ONE_WORD));
+    assert!(explain(b"SQUISH\r\n").starts_with("No car hits her"));
+}
+
+#[test]
 fn a_faulty_file_gets_its_line_and_cause() {
     for (text, expected) in [
         ("11 3", "line 1: expected the number of lanes, from 1 to 10, found \"11\""),
