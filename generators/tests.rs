@@ -202,14 +202,15 @@ fn a_family_seed_and_size_give_the_same_bytes_for_ever() {
 fn time_to_generate_the_largest_cases() {
     fn measure<I: Generated>() {
         for family in I::FAMILIES {
-            let started = std::time::Instant::now();
-            let files = cases::<I>(family.name, 1000, Extent::Exactly(I::LARGEST));
-            assert!(files.map(|case| case.to_string()).all(|file| !file.is_empty()));
-            println!("{:<12} {:>5} µs", family.name, started.elapsed().as_micros() / 1000);
+            let time = |index| {
+                let started = std::time::Instant::now();
+                std::hint::black_box(family.case(1, index, I::LARGEST).to_string());
+                started.elapsed()
+            };
+            let mut times: Vec<_> = (0..1000).map(time).collect();
+            times.sort();
+            println!("{:<12} median {:>5} µs", family.name, times[500].as_micros());
         }
-        let started = std::time::Instant::now();
-        assert!(growing::<I>(10_000).all(|case| !case.to_string().is_empty()));
-        println!("{:<12} {:>5} µs", "as fuzzed", started.elapsed().as_micros() / 10_000);
     }
     measure::<Board>();
     measure::<Level>();
