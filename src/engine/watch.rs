@@ -48,8 +48,10 @@ impl<'a> Watch<'a> {
     pub fn observe(&mut self, sample: Sample, quiet_stdin: Option<u64>) {
         self.recognise_runtimes(&sample);
         self.busy = sample.busy_since(self.last.as_ref());
-        self.cpu = self.cpu.max(sample.cpu());
-        // A child that has vforked shows its parent's memory for a moment, so a sum must last.
+        // A sum over processes must last. For a moment, a child that is being reaped shows its
+        // time twice, and one that has vforked shows its parent's memory.
+        let earlier_cpu = self.last.as_ref().map_or(Duration::ZERO, Sample::cpu);
+        self.cpu = self.cpu.max(earlier_cpu.min(sample.cpu()));
         let earlier_kib = std::mem::replace(&mut self.combined_kib, sample.combined_kib());
         let lasting_kib = earlier_kib.min(self.combined_kib);
         self.memory_kib = self.memory_kib.max(sample.largest_kib()).max(lasting_kib);

@@ -1,15 +1,19 @@
 //! The harness's own signals, and the names of those that end programs.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicI64, Ordering};
 
+use rustix::time::{ClockId, clock_gettime};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::model::Interrupted;
 
 pub use libc::{SIGXCPU, SIGXFSZ};
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+const NEVER: i64 = i64::MAX;
+/// When the first request to end came, in milliseconds on the monotonic clock.
+static INTERRUPTED_AT: AtomicI64 = AtomicI64::new(NEVER);
+/// Tools such as `timeout` send one request twice, so a quick second one is no insistence.
+const INSISTENCE_MS: i64 = 1000;
 
 /// Undoes what a parent can pass on: with SIGCHLD ignored or blocked, children cannot be awaited.
 pub fn reset_inherited() {
@@ -23,6 +27,7 @@ pub fn reset_inherited() {
 }
 
 /// From now on, a request to end only sets a flag, so that the results so far can be shown.
+/// A later one ends us at once, and the launchers clean up.
 pub fn catch_interrupts() -> std::io::Result<()> {
     // SAFETY: this only reads the current action.
     let is_under_nohup = unsafe {
@@ -31,13 +36,22 @@ pub fn catch_interrupts() -> std::io::Result<()> {
         action.sa_sigaction == libc::SIG_IGN
     };
     for signal in [SIGINT, SIGTERM].into_iter().chain((!is_under_nohup).then_some(SIGHUP)) {
-        signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
+        // SAFETY: the handler uses only an atomic, the clock and `_exit`, all safe in a signal.
+        unsafe { signal_hook::low_level::register(signal, on_interrupt)? };
     }
     Ok(())
 }
 
+fn on_interrupt() {
+    let time = clock_gettime(ClockId::Monotonic);
+    let now = time.tv_sec * 1000 + time.tv_nsec / 1_000_000;
+    if now - INTERRUPTED_AT.fetch_min(now, Ordering::Relaxed) > INSISTENCE_MS {
+        signal_hook::low_level::exit(128 + SIGINT);
+    }
+}
+
 pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+    INTERRUPTED_AT.load(Ordering::Relaxed) != NEVER
 }
 
 pub fn check_interrupt() -> Result<(), Interrupted> {

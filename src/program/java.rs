@@ -17,7 +17,7 @@ pub fn names(source: &str) -> Names {
         let next = tokens.get(index + 1).copied().unwrap_or_default();
         match (depth, token) {
             (_, "{") => depth += 1,
-            (_, "}") => (depth, is_public) = (depth - 1, false),
+            (_, "}") => (depth, is_public) = (depth - 1, is_public && depth > 1),
             (0, "package") => package = format!("{next}."),
             (0, "public") => is_public = true,
             (0, "class" | "interface" | "enum" | "record") => {
@@ -26,10 +26,8 @@ pub fn names(source: &str) -> Names {
                     names.public_class = Some(class.to_owned());
                 }
             }
-            (1, "void") if next == "main" => {
-                if names.main_class.is_none() || names.public_class.as_deref() == Some(class) {
-                    names.main_class = Some(format!("{package}{class}"));
-                }
+            (1, "void") if next == "main" && (is_public || names.main_class.is_none()) => {
+                names.main_class = Some(format!("{package}{class}"));
             }
             _ => {}
         }

@@ -16,7 +16,7 @@ use crate::problems::reducer::InstanceReducer;
 use crate::problems::{Enumeration, Problem, Settings, Solution, Validity};
 use crate::program::Program;
 use crate::rules::scene::Stage;
-use crate::rules::{Conduct, Instance, Protocol, Rules};
+use crate::rules::{Conduct, Fault, Instance, Protocol, Rules};
 
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
 /// Fifty times the largest case in UTF-16.
@@ -55,15 +55,15 @@ impl<R: Rules<Instance: Generated>> Posed<R> {
         R::Instance::parse(&case.input.bytes()?).map_err(|fault| anyhow!("{}: {fault}", case.name))
     }
 
-    /// The outer error is about reading, and the inner one about what was read.
-    fn read(path: &Path) -> Result<Result<(R::Instance, Vec<u8>), String>> {
-        let file = files::head(path, CASE_BYTES + 1);
-        let file = file.with_context(|| format!("cannot read {}", path.display()))?;
+    fn parse(file: &[u8]) -> Result<R::Instance, Fault> {
         if file.len() as u64 > CASE_BYTES {
             let line = 1 + file.iter().filter(|&&byte| byte == b'\n').count();
-            return Ok(Err(format!("line {line}: too large: the limit for a case file is 1 MiB")));
+            return Err(Fault {
+                line,
+                message: "too large: a case file may hold 1 MiB".to_owned(),
+            });
         }
-        Ok(R::Instance::parse(&file).map(|instance| (instance, file)).map_err(|f| f.to_string()))
+        R::Instance::parse(file)
     }
 }
 
@@ -81,8 +81,8 @@ impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
     }
 
     fn load(&self, path: &Path) -> Result<Case> {
-        let (instance, _) =
-            Self::read(path)?.map_err(|why| anyhow!("{}: {why}", path.display()))?;
+        let instance =
+            Self::parse(&read(path)?).map_err(|why| anyhow!("{}: {why}", path.display()))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut case = Case { path: Some(path.to_owned()), ..Self::case(name, &instance) };
         let answer_path = path.with_extension("ans");
@@ -96,9 +96,10 @@ impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
     }
 
     fn validate(&self, _: &mut Worker, path: &Path, strict: bool) -> Result<Validity> {
-        let (instance, file) = match Self::read(path)? {
-            Ok(read) => read,
-            Err(cause) => return Ok(Validity::Invalid(cause)),
+        let file = read(path)?;
+        let instance = match Self::parse(&file) {
+            Ok(instance) => instance,
+            Err(fault) => return Ok(Validity::Invalid(fault.to_string())),
         };
         let departure = strict.then(|| departure(instance.to_string().as_bytes(), &file)).flatten();
         Ok(match departure {
@@ -186,6 +187,11 @@ impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
         }
         Ok(solutions)
     }
+}
+
+/// Just enough of a case file to tell that it is too large.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    files::head(path, CASE_BYTES + 1).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Compares as Kattis does by default: by token, ignoring case.

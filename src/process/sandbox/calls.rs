@@ -18,11 +18,6 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_process_vm_writev,
     libc::SYS_pidfd_getfd,
     libc::SYS_perf_event_open,
-    libc::SYS_setpriority,
-    libc::SYS_ioprio_set,
-    libc::SYS_sched_setscheduler,
-    libc::SYS_sched_setparam,
-    libc::SYS_sched_setattr,
     // Stores that outlive a run, or belong to others.
     libc::SYS_shmget,
     libc::SYS_shmat,
@@ -45,6 +40,15 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_setns,
     libc::SYS_bpf,
     libc::SYS_userfaultfd,
+];
+
+/// These could slow other processes down. Some runtimes insist on them, so they do nothing.
+const PRIORITIES: &[c_long] = &[
+    libc::SYS_setpriority,
+    libc::SYS_ioprio_set,
+    libc::SYS_sched_setscheduler,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setattr,
 ];
 
 /// Landlock lets these change any file that the user owns.
@@ -101,12 +105,14 @@ pub fn filters(is_compiler: bool) -> Result<Vec<BpfProgram>, BackendError> {
     let is_datagram = SeccompCmpOp::MaskedEq(libc::SOCK_DGRAM as u64);
     forbidden.insert(libc::SYS_socketpair, vec![when(1, is_datagram, libc::SOCK_DGRAM as u64)?]);
 
+    let mut ignored = always(PRIORITIES);
     let metadata = always(&[METADATA, OLD_METADATA].concat());
-    let metadata_errno = if is_compiler { 0 } else { libc::EPERM };
-    Ok(vec![failing(forbidden, libc::EPERM)?, failing(metadata, metadata_errno)?])
+    if is_compiler { &mut ignored } else { &mut forbidden }.extend(metadata);
+    Ok(vec![answering(forbidden, libc::EPERM)?, answering(ignored, 0)?])
 }
 
-fn failing(rules: Rules, errno: i32) -> Result<BpfProgram, BackendError> {
+/// A filter that skips these calls, and gives `errno` as their result.
+fn answering(rules: Rules, errno: i32) -> Result<BpfProgram, BackendError> {
     let both =
         rules.into_iter().flat_map(|(call, when)| [(call | X32, when.clone()), (call, when)]);
     let (otherwise, fail) = (SeccompAction::Allow, SeccompAction::Errno(errno as u32));

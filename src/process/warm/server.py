@@ -4,7 +4,7 @@ It compiles the script once, and each child runs it as a new `__main__`.
 """
 
 import _socket
-import _struct  # type: ignore[import-not-found]
+import _struct
 import atexit
 import gc
 import os
@@ -16,10 +16,10 @@ REQUEST_BYTES = 16 << 10
 STREAMS = _struct.Struct("3i")
 REPLY = _struct.Struct("4q")
 # Importing these has no effect that a script could see. `random` reseeds itself in each child.
-HARMLESS = set(
-    "array bisect collections copy dataclasses decimal enum fractions functools heapq "
-    "itertools math operator random re string typing".split()
-)
+HARMLESS = {
+    *("array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions"),
+    *("functools", "heapq", "itertools", "math", "operator", "random", "re", "string", "typing"),
+}
 
 
 def preload(names: "tuple[str, ...]") -> None:
@@ -85,7 +85,9 @@ def shut_down() -> None:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush()
-    # Files that the script opened are flushed when they are freed.
+    # Files that the script opened are flushed when they are freed. The first collection puts
+    # each buffer ahead of its descriptor, which would otherwise be closed before the flush.
+    gc.collect()
     del sys.modules["__main__"]
     gc.collect()
     flush()
@@ -107,7 +109,7 @@ def main() -> None:
     namespace = vars(sys.modules["__main__"])
     namespace.update(__file__=path, __builtins__=sys.modules["builtins"], __annotations__={})
     try:
-        exec(code, namespace)
+        exec(code, namespace)  # noqa: S102 (running the script is the point)
     except SystemExit as request:
         if not (request.code is None or (isinstance(request.code, int) and request.code == 0)):
             raise
