@@ -2,8 +2,18 @@
 
 #[macro_use]
 mod support;
+#[path = "../zoo/mod.rs"]
+mod zoo;
 
+mod data;
 mod export;
 mod export_validators;
+mod fuzz;
 mod interact;
 mod judge;
+mod languages;
+mod misbehaviour;
+mod programs;
+mod sandbox;
+mod surroundings;
+mod warm;

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -41,7 +42,17 @@ pub fn has_tools(tools: &[&str]) -> bool {
 /// Writes past the test harness's capture, so that the skip shows.
 pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
+}
+
+/// Waits for something that must happen, however loaded the machine is.
+#[track_caller]
+pub fn eventually(what: &str, has_happened: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < Duration::from_secs(120), "never: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 pub fn repository(path: &str) -> PathBuf {
@@ -85,6 +96,17 @@ impl Desk {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The living processes that were started from this desk, known by their environment.
+    pub fn processes(&self) -> Vec<u32> {
+        let mark = format!("XDG_CONFIG_HOME={}\0", self.path("config").display());
+        let own = |entry: fs::DirEntry| {
+            let environment = fs::read(entry.path().join("environ")).ok()?;
+            let pid = entry.file_name().to_str()?.parse().ok()?;
+            String::from_utf8_lossy(&environment).contains(&mark).then_some(pid)
+        };
+        fs::read_dir("/proc").unwrap().flatten().filter_map(own).collect()
     }
 
     /// Any program, started here with callbluff on its PATH.

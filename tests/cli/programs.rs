@@ -1,0 +1,180 @@
+//! Sources, executables and commands, and the build cache.
+
+use crate::support::{Desk, Run, SAMPLE_LEVEL};
+
+const PRINTS_ANSWER: &str =
+    "#include <stdio.h>\n#include \"inner/a.h\"\nint main() { puts(ANSWER); }\n";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("a.in", SAMPLE_LEVEL).write("a.c", PRINTS_ANSWER);
+    desk.write("inner/a.h", "#include \"b.h\"\n").write("inner/b.h", "#define ANSWER \"safe\"\n");
+    desk
+}
+
+/// With a cache of the desk's own, and a `gcc` that adds a line to `compiled` each time it runs.
+fn counting(desk: &Desk, script: &str) -> Run {
+    let compiler = format!(
+        "#!/bin/sh\necho >> {:?}\nPATH=${{PATH#*:}} exec gcc \"$@\"\n",
+        desk.path("compiled")
+    );
+    if !desk.path("bin/gcc").exists() {
+        desk.write_executable("bin/gcc", &compiler);
+    }
+    desk.shell(&format!("export PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache; {script}"))
+}
+
+#[test]
+fn a_build_is_reused_until_its_source_headers_flags_or_compiler_change() {
+    needs!("gcc");
+    let desk = desk();
+    let judge = |flags: &str, status, builds| {
+        counting(&desk, &format!("callbluff judge froggie a.c --case a.in {flags}")).exits(status);
+        assert_eq!(desk.read("compiled").len(), builds);
+    };
+    judge("", 0, 1);
+    judge("--time-limit 3", 0, 1);
+    desk.write("inner/b.h", "#ifndef ANSWER\n#define ANSWER \"squish\"\n#endif\n");
+    judge("", 1, 2);
+    judge(r#"--compile-flags '-DANSWER=\"safe\"'"#, 0, 3);
+    desk.write("a.c", format!("#define ANSWER \"safe\"\n{PRINTS_ANSWER}"));
+    judge("", 0, 4);
+    desk.shell("echo '# newer' >> bin/gcc").exits(0);
+    judge("", 0, 5);
+}
+
+#[test]
+fn a_header_found_through_a_flag_is_part_of_the_key() {
+    needs!("gcc");
+    let desk = desk();
+    desk.write("b.c", "#include <stdio.h>\n#include <b.h>\nint main() { puts(ANSWER); }\n");
+    desk.run("judge froggie b.c --case a.in --compile-flags -Iinner").exits(0);
+    desk.write("inner/b.h", "#define ANSWER \"squish\"\n");
+    desk.run("judge froggie b.c --case a.in --compile-flags -Iinner").exits(1);
+}
+
+#[test]
+fn callbluffs_share_a_small_cache_safely_and_keep_it_small() {
+    needs!("gcc");
+    let desk = desk();
+    let judge = "callbluff judge froggie a.c --case a.in --compile-flags -DN=$((n / 2))";
+    let all =
+        format!("for n in $(seq 8); do ({judge} || touch failed) & done; wait; n=99; {judge}");
+    counting(&desk, &format!("export CALLBLUFF_CACHE_MIB=0; {all}")).exits(0);
+    assert!(!desk.path("failed").exists());
+    assert_eq!(desk.path("cache/callbluff/builds").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn an_unwritable_cache_costs_only_a_warning() {
+    needs!("gcc");
+    let run = desk().shell("XDG_CACHE_HOME=$PWD/a.in callbluff judge froggie a.c --case a.in");
+    run.exits(0).complains("cache cannot be written");
+}
+
+#[test]
+fn a_compiler_that_finds_the_disk_full_gives_no_verdict() {
+    let desk = desk();
+    desk.write_executable(
+        "bin/gcc",
+        "#!/bin/sh\necho 'ld: final link failed: No space left on device'\nexit 1\n",
+    );
+    counting(&desk, "callbluff judge froggie a.c").exits(3).complains("No space left");
+}
+
+#[test]
+fn a_compile_error_shows_the_compilers_words() {
+    needs!("gcc", "python3");
+    let desk = desk();
+    desk.write("bad.c", "int main() { return nowhere; }\n").write("bad.py", "print(\n");
+    desk.run("judge froggie bad.c").exits(1).prints("CE").prints("nowhere");
+    desk.run("judge froggie bad.py --json").exits(1).rules("CE", "SyntaxError");
+    assert_eq!(desk.run("fuzz froggie bad.c --json").exits(1).json()["verdict"], "CE");
+}
+
+#[test]
+fn strict_flags_apply_to_the_program_and_not_to_what_we_link_in() {
+    needs!("gcc");
+    let flags = "--compile-flags '-std=c89 -pedantic -Wall -Werror'";
+    let desk = desk();
+    desk.write("b.c", "#include <stdio.h>\nint main(void) { puts(\"safe\"); return 0; }\n");
+    desk.run(&format!("judge froggie b.c --case a.in {flags}")).exits(0);
+}
+
+#[test]
+fn what_cannot_be_run_is_a_usage_error_that_says_what_to_do() {
+    let desk = desk();
+    desk.write("script", "#!/bin/sh\necho safe\n").write("notes.txt", "");
+    desk.write_executable("crlf", "#!/bin/sh\r\necho safe\r\n");
+    desk.run("judge froggie gone.cpp").exits(2).complains("gone.cpp");
+    desk.run("judge froggie script").exits(2).complains("chmod +x script");
+    desk.run("judge froggie -- ./script").exits(2).complains("chmod +x ./script");
+    desk.run("judge froggie -- crlf").exits(2).complains("write ./crlf");
+    desk.run("judge froggie crlf").exits(2).complains("carriage return");
+    desk.run("judge froggie notes.txt").exits(2).complains("--language");
+    desk.run("judge froggie sh").exits(2).complains("after --");
+    desk.run("judge frogie a.c").exits(2).complains("did you mean froggie?");
+    let run = Run::of(desk.command("judge froggie a.c").env("PATH", "/nowhere"));
+    run.exits(2).complains("apt install gcc");
+}
+
+#[test]
+fn a_command_runs_in_the_users_folder_and_a_file_does_not() {
+    let desk = desk();
+    desk.write("answer", "safe").write_executable("reads", "#!/bin/sh\ncat answer\n");
+    desk.run("judge froggie --case a.in -- ./reads").exits(0);
+    desk.run("judge froggie --case a.in reads").exits(1).prints("No such file");
+}
+
+#[test]
+fn batch_input_is_a_file_that_can_be_read_twice() {
+    let run = desk()
+        .run("judge froggie --case a.in -- sh -c 'cat >&2; grep -q U /dev/stdin && echo safe'");
+    run.exits(0);
+}
+
+#[test]
+fn a_runtime_gets_its_allowance_and_stack_however_it_is_started() {
+    needs!("python3", "javac");
+    let desk = Desk::new();
+    desk.write("deep.in", desk.run("gen bluff --family open --size 100x100 --seed 1").stdout);
+    desk.bring("solutions/bluff/accepted/DepthFirst.java")
+        .bring("solutions/bluff/accepted/depth_first.py");
+    desk.shell("javac DepthFirst.java; cp DepthFirst.java renamed.java").exits(0);
+    let heavy = format!(
+        "#!/usr/bin/env python3\nkept = b'x' * (10 << 20)\n{}",
+        desk.read("depth_first.py")
+    );
+    desk.write_executable("shebang", &heavy);
+    desk.write_executable(
+        "wrapper",
+        &format!("#!/bin/sh\njava -cp {:?} DepthFirst\n", desk.path("")),
+    );
+    desk.write_executable("hidden", "#!/bin/sh\nname=ja\n${name}va DepthFirst\n");
+    for program in [
+        "shebang",
+        "-- python3 shebang",
+        "renamed.java",
+        "wrapper",
+        "-- java DepthFirst",
+        "-- ./hidden",
+    ] {
+        desk.run(&format!("judge bluff --case deep.in --time-limit 10 {program}")).exits(0);
+    }
+}
+
+#[test]
+fn sanitizers_show_their_report_and_lift_the_memory_limit() {
+    needs!("gcc");
+    let desk = desk();
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+                  int main() { volatile char *p = malloc(8); p[AT] = 1; puts(\"safe\"); }\n";
+    desk.write("b.c", source);
+    let judge = |at| {
+        desk.run(&format!(
+            "judge froggie b.c --case a.in --sanitize --memory-limit 2 --compile-flags -DAT={at}"
+        ))
+    };
+    judge(7).exits(0);
+    judge(8).exits(1).prints("RTE").prints("b.c:3");
+}

@@ -1,0 +1,111 @@
+//! A warm start must never change a result.
+
+use crate::misbehaviour::zoo_desk;
+use crate::support::{Desk, Run, repository};
+use crate::zoo::animals;
+
+/// The verdict and case count of a run, which must be the same warm and cold.
+fn both(desk: &Desk, arguments: &str, act: &str) -> String {
+    let [warm, cold] = ["", "--cold"].map(|start| {
+        let mut command =
+            desk.command(&format!("fuzz {arguments} --seed 1 --shrink-time 0 --json {start}"));
+        let document = Run::of(command.env("ACT", act)).json();
+        (document["verdict"].as_str().unwrap().to_owned(), document["cases"].clone())
+    });
+    assert_eq!(warm, cold, "{arguments} {act}");
+    assert_eq!(desk.processes(), [0; 0]);
+    warm.0
+}
+
+#[test]
+fn misbehaving_programs_get_their_verdicts_warm() {
+    needs!("gcc", "python3");
+    // The zoo knows one board, which is this case of this exhaustive run.
+    let count = |desk: &Desk| {
+        let script = r#"printf "..\nX.\n""#;
+        let is_sample = |k: &u32| {
+            let arguments =
+                format!("fuzz bluff --exhaustive --max-size 2x2 --shard {k}/999 --shrink-time 0");
+            desk.run(&format!("{arguments} -- sh -c '{script}'")).status == Some(0)
+        };
+        (1..999).find(is_sample).unwrap()
+    };
+    let place = count(&Desk::new());
+    for animal in animals().filter(|animal| ["zoo.c", "zoo.py"].contains(&animal.file)) {
+        let (file, limit) = (animal.file, animal.time_limit());
+        let flags =
+            format!("--exhaustive --max-size 2x2 --shard {place}/999 --shrink-time 0 --json");
+        let desk = zoo_desk(file);
+        let mut command = desk.command(&format!("fuzz bluff {file} {flags} --time-limit {limit}"));
+        let document = Run::of(command.env("ACT", animal.act)).json();
+        assert_eq!(document["verdict"], animal.verdict, "{}: {document}", animal.act);
+        assert_eq!(desk.processes(), [0; 0]);
+    }
+}
+
+#[test]
+fn mutants_fail_on_the_same_case_warm_and_cold() {
+    needs!("g++", "python3");
+    for problem in ["bluff", "froggie"] {
+        for file in repository(&format!("solutions/{problem}/wrong_answer")).read_dir().unwrap() {
+            let arguments = format!("{problem} {:?} --cases 2000", file.unwrap().path());
+            assert_eq!(both(&Desk::new(), &arguments, ""), "WA");
+        }
+    }
+}
+
+/// Runs a program of `tests/warm`, which logs its parent's name and its own state on each run.
+fn check_unusual(file: &str, right: &[&str], wrong: &[(&str, &str)]) {
+    for &act in right {
+        let desk = Desk::new();
+        let mut command = desk
+            .bring(&format!("tests/warm/{file}"))
+            .command(&format!("fuzz bluff {file} --max-size 1x1 --cases 6 -j 1"));
+        Run::of(command.env("ACT", act).env("LOG", desk.path("parents"))).exits(0);
+        // A fallback to cold starts would pass too, so make sure that there was none.
+        let parents = desk.read("parents");
+        assert!(parents.lines().count() == 6 && !parents.contains("callbluff"), "{act}: {parents}");
+    }
+    for &(act, verdict) in wrong {
+        let desk = Desk::new();
+        desk.bring(&format!("tests/warm/{file}"));
+        assert_eq!(
+            both(&desk, &format!("bluff {file} --max-size 1x1 --cases 6"), act),
+            verdict,
+            "{act}"
+        );
+    }
+}
+
+#[test]
+fn unusual_cpp_programs_run_warm_as_they_do_cold() {
+    needs!("g++");
+    let right = ["unflushed", "atexit", "destructor", "thread", "reopen"];
+    check_unusual("unusual.cpp", &right, &[("quick-exit", "WA"), ("throws", "RTE")]);
+}
+
+#[test]
+fn unusual_python_programs_run_warm_as_they_do_cold() {
+    needs!("python3");
+    let right = ["unflushed", "atexit", "thread", "own-file", "destructor", "exit", "exit-0"];
+    let wrong =
+        [("quick-exit", "WA"), ("late-garbage", "WA"), ("exit-text", "RTE"), ("exit-float", "RTE")];
+    check_unusual("unusual.py", &right, &wrong);
+}
+
+#[test]
+fn a_failure_that_shows_only_warm_is_not_reported() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("a.py", "import sys\nprint('X' if '_socket' in sys.modules and 'resource' in sys.modules else '.')\n");
+    assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "AC");
+}
+
+#[test]
+fn a_module_beside_the_script_wins_over_a_preloaded_one() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("a.py", "import heapq\nprint(getattr(heapq, 'MAP', '.'))\n")
+        .write("heapq.py", "MAP = 'X'\n");
+    assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "WA");
+}

@@ -1,0 +1,10 @@
+#include <stdio.h>
+
+int main(void) {
+    int moved;
+    scanf("%*d %*d %*d %*d %*s");
+    puts("F");
+    fflush(stdout);
+    scanf("%d", &moved);
+    puts(moved ? ".." : ".X");
+}
