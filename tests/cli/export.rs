@@ -110,6 +110,16 @@ fn solutions_go_where_the_format_allows_their_verdicts() {
 }
 
 #[test]
+fn the_rust_submissions_compile_on_a_judge_that_names_no_edition() {
+    needs!("rustc");
+    let desk = Desk::new();
+    desk.run("export bluff --out bluff").exits(0);
+    desk.run("export froggie --out froggie").exits(0);
+    desk.shell("for file in */submissions/*/*.rs; do rustc --emit=metadata $file || exit; done")
+        .exits(0);
+}
+
+#[test]
 fn an_export_is_the_same_in_a_new_folder_an_empty_one_and_again() {
     let desk = Desk::new();
     desk.run("export bluff --out deep/down/first/").exits(0);

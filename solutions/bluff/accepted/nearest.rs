@@ -95,7 +95,7 @@ impl Map {
             if goals.first().is_some_and(|&(nearest, _)| distance >= nearest + LONGEST_DETOUR) {
                 break;
             }
-            for (direction, next) in self.neighbours(square).into_iter().enumerate() {
+            for (direction, next) in (0..).zip(self.neighbours(square)) {
                 if self.squares[next] != OBSTACLE && self.reached[next].0 != self.searches {
                     self.reached[next] = (self.searches, direction);
                     match self.squares[next] {
