@@ -50,10 +50,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let problem = problems::open(name, &Settings::default())?;
     let case = args.case(&*problem)?;
     let input = case.input.bytes()?;
-    let (stage, referee) =
-        (problem.stage()).and_then(|stage| Some((stage, stage.referee(&input)?))).with_context(
-            || format!("{name} is not interactive; `callbluff replay` shows its cases"),
-        )?;
+    let (stage, referee) = (problem.stage())
+        .and_then(|stage| Some((stage, stage.referee(&input, None)?)))
+        .with_context(|| {
+            format!("{name} is not interactive; `callbluff replay` shows its cases")
+        })?;
     case.notes.iter().for_each(|note| console::warn(note));
 
     let mut game = Rehearsal::new(referee);

@@ -148,7 +148,7 @@ impl Files {
             }
         };
         let (mut transcript, mut outcome, mut explanation) = (None, None, String::new());
-        if let Some((recorded, referee)) = recorded.zip(stage.referee(&case.input.bytes()?)) {
+        if let Some((recorded, referee)) = recorded.zip(stage.referee(&case.input.bytes()?, None)) {
             let rehearsal = Rehearsal::of(referee, &recorded).map_err(|cause| {
                 let path = self.transcript.as_deref().unwrap_or(Path::new("")).display();
                 Mismatch(format!("{path} is not a game on this case: {cause}"))

@@ -84,7 +84,10 @@ pub trait Stage {
     fn scene(&self, input: &[u8], transcript: Option<&Transcript>) -> Option<Scene>;
 
     /// `None` if `input` is no case, or the problem is not interactive.
-    fn referee(&self, input: &[u8]) -> Option<Box<dyn Interactor>>;
+    fn referee(&self, input: &[u8], max_steps: Option<u64>) -> Option<Box<dyn Interactor>>;
+
+    /// A reading of the statement to mention beside any failure on this case.
+    fn reading(&self, input: &[u8]) -> Option<String>;
 
     /// The case file, if the judge's lines give all of it away.
     fn input_behind(&self, transcript: &Transcript) -> Option<String>;
@@ -95,11 +98,15 @@ impl<R: Rules> Stage for R {
         Rules::scene(self, R::Instance::parse(input).ok()?, transcript)
     }
 
-    fn referee(&self, input: &[u8]) -> Option<Box<dyn Interactor>> {
-        match self.protocol(&R::Instance::parse(input).ok()?, None) {
+    fn referee(&self, input: &[u8], max_steps: Option<u64>) -> Option<Box<dyn Interactor>> {
+        match self.protocol(&R::Instance::parse(input).ok()?, max_steps) {
             Protocol::Interactive(referee) => Some(referee),
             Protocol::Batch => None,
         }
+    }
+
+    fn reading(&self, input: &[u8]) -> Option<String> {
+        Rules::reading(self, &R::Instance::parse(input).ok()?)
     }
 
     fn input_behind(&self, transcript: &Transcript) -> Option<String> {

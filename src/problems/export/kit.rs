@@ -1,9 +1,5 @@
 //! What a built-in problem needs, beyond its rules, to be judged somewhere else.
 
-use crate::model::Interactor;
-use crate::rules::bluff::{Bluff, Board};
-use crate::rules::{Fault, Instance, Protocol, Rules};
-
 pub struct Kit {
     /// As in the statement's heading.
     pub(super) title: &'static str,
@@ -23,20 +19,12 @@ pub struct Kit {
 
 /// The parts that only an interactive problem has.
 pub(super) struct Game {
-    pub referee: NewReferee,
-    /// The reading of the statement to mention beside a failure on this input.
-    pub reading: fn(&[u8]) -> Option<String>,
     pub interactor: &'static str,
     /// What a program prints on the sample before its answer.
     pub sample_moves: &'static str,
 }
 
-/// Takes a case's input and the most steps allowed.
-type NewReferee = fn(&[u8], Option<u64>) -> Result<Box<dyn Interactor>, Fault>;
-
 const BLUFF_GAME: Game = Game {
-    referee: |input, max_steps| bluff_referee(Bluff::PEG, input, max_steps),
-    reading: |input| Bluff::PEG.reading(&Board::parse(input).ok()?),
     interactor: include_str!("bluff/interactor.cpp"),
     sample_moves: "F\nR\nF\nF\nR\nF\nR\nF\n",
 };
@@ -56,11 +44,7 @@ impl Kit {
 
     pub const BLUFF_DMOJ: Self = Self {
         uuid: "c53abab9-cb06-415d-9864-f0fd7e2b82e6",
-        game: Some(Game {
-            referee: |input, max_steps| bluff_referee(Bluff::DMOJ, input, max_steps),
-            sample_moves: "F\nR\nF\nF\nR\nF\nR\nF\nA\n",
-            ..BLUFF_GAME
-        }),
+        game: Some(Game { sample_moves: "F\nR\nF\nF\nR\nF\nR\nF\nA\n", ..BLUFF_GAME }),
         amendments: &[
             ("ANNOUNCES_MAP = false", "ANNOUNCES_MAP = true"),
             ("print it and exit.", "print a line with just \\texttt{A}, then the board, and exit."),
@@ -83,16 +67,5 @@ impl Kit {
 
     pub(super) fn amended(&self, text: &str) -> String {
         self.amendments.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
-    }
-}
-
-fn bluff_referee(
-    rules: Bluff,
-    input: &[u8],
-    max_steps: Option<u64>,
-) -> Result<Box<dyn Interactor>, Fault> {
-    match rules.protocol(&Board::parse(input)?, max_steps) {
-        Protocol::Interactive(referee) => Ok(referee),
-        Protocol::Batch => unreachable!("every board is played"),
     }
 }

@@ -8,9 +8,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::folder::{self, Files};
 use super::format::REJECTED;
-use super::kit::Game;
 use super::{Format, Kit};
-use crate::model::{Case, JudgeFailure, Speaker, Transcript};
+use crate::model::{JudgeFailure, Speaker, Transcript};
 use crate::problems::{BuiltIn, Problem, Settings};
 
 pub struct Package {
@@ -34,7 +33,7 @@ impl Package {
         if let Some(game) = &kit.game {
             package.add(format.interactor(), kit.amended(game.interactor));
         }
-        package.add_data(&problem.suite()?)?;
+        package.add_data(&*problem)?;
         package.add_submissions(&*problem)?;
         Ok(package)
     }
@@ -48,10 +47,11 @@ impl Package {
         self.files.insert(path.as_ref().to_owned(), contents.into());
     }
 
-    fn add_data(&mut self, suite: &[Case]) -> Result<()> {
+    fn add_data(&mut self, problem: &dyn Problem) -> Result<()> {
+        let suite = problem.suite()?;
         let mut seen = HashSet::new();
         let mut secrets = 0;
-        for case in suite {
+        for case in &suite {
             let input = case.input.bytes()?;
             let answer = case.answer.as_ref().context("a case has no answer")?.bytes()?;
             // Tools complain about two cases with the same input.
@@ -66,7 +66,10 @@ impl Package {
                 false => format!("data/secret/{secrets:03}-{}", case.name),
             };
             if is_sample && let Some(game) = &self.kit.game {
-                self.add_interaction(&stem, &sample_game(game, &input, &answer)?);
+                self.add_interaction(
+                    &stem,
+                    &sample_game(problem, game.sample_moves, &input, &answer)?,
+                );
             }
             self.add(format!("{stem}.in"), input);
             self.add(format!("{stem}.ans"), answer);
@@ -115,12 +118,17 @@ impl Package {
 }
 
 /// The replies come from the built-in referee, so the sample cannot disagree with it.
-fn sample_game(game: &Game, input: &[u8], answer: &[u8]) -> Result<Transcript> {
-    let mut referee =
-        (game.referee)(input, None).map_err(|fault| anyhow!("the sample: {fault}"))?;
+fn sample_game(
+    problem: &dyn Problem,
+    moves: &str,
+    input: &[u8],
+    answer: &[u8],
+) -> Result<Transcript> {
+    let referee = problem.stage().and_then(|stage| stage.referee(input, None));
+    let mut referee = referee.context("the sample cannot be played")?;
     let mut transcript = Transcript::default();
     transcript.record(Speaker::Judge, &referee.opening());
-    let output = [game.sample_moves.as_bytes(), answer.trim_ascii_end()].concat();
+    let output = [moves.as_bytes(), answer.trim_ascii_end()].concat();
     for line in output.split(|&byte| byte == b'\n') {
         let mut reply = Vec::new();
         referee.line(line, &mut reply).map_err(|wrong| anyhow!("the sample: {}", wrong.message))?;

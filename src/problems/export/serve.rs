@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{read, retry_on_intr, write};
 use rustix::pipe::PIPE_BUF;
@@ -28,14 +28,15 @@ pub struct Referee {
 
 impl Referee {
     pub fn new(built_in: &'static BuiltIn, input: &Path, max_steps: Option<u64>) -> Result<Self> {
-        let game = built_in.kit.game.as_ref().with_context(|| {
-            format!("{} is not interactive: compare its output with the .ans file", built_in.name)
-        })?;
         let problem = (built_in.open)(built_in, &Settings::default());
+        let batch = || {
+            format!("{} is not interactive: compare its output with the .ans file", built_in.name)
+        };
+        let stage = built_in.kit.game.as_ref().and(problem.stage()).with_context(batch)?;
         let case = problem.load(input)?;
-        let interactor = (game.referee)(&case.input.bytes()?, max_steps)
-            .map_err(|fault| anyhow!("{}: {fault}", input.display()))?;
-        let reading = (game.reading)(&case.input.bytes()?);
+        let input = case.input.bytes()?;
+        let interactor = stage.referee(&input, max_steps).with_context(batch)?;
+        let reading = stage.reading(&input);
         let bytes_left = problem.limits().output_bytes as usize;
         let (transcript, half_line, unsent) = Default::default();
         Ok(Self { problem, case, interactor, reading, transcript, half_line, unsent, bytes_left })
