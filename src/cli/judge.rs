@@ -146,14 +146,9 @@ impl Args {
     }
 
     fn print_traces(&self, problem: &dyn Problem, results: &ProgramResults) -> Result<()> {
-        for judged in &results.cases {
-            let text = trace::of_case(&results.name, judged, problem.stage());
-            match self.reports.json {
-                true => console::remark(&text),
-                false => console::print(&text)?,
-            }
-        }
-        Ok(())
+        let print = if self.reports.json { console::remark } else { console::print };
+        let trace = |judged| trace::of_case(&results.name, judged, problem.stage(), print);
+        results.cases.iter().try_for_each(trace)
     }
 
     fn details(

@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let title = one_line(format!("{name}: {}", case.name).as_bytes());
     if !Screen::is_available() {
         converse(&mut game)?;
-        console::remark(&ruling(&*problem, &case, &game));
+        console::remark(&ruling(&*problem, &case, &game))?;
     } else if playground::play(&title, stage, &input, &mut game)? {
         let still = stage.scene(&input, Some(&game.transcript)).as_ref().map(story::still);
         let ruling = ruling(&*problem, &case, &game);

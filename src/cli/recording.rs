@@ -127,6 +127,11 @@ impl Files {
             return Err(error);
         }
         let mut recording = self.without_rules()?;
+        ensure!(
+            recording.transcript.is_some() || recording.case.answer.is_some(),
+            "{} is no case of a built-in problem; name the problem before it to see why",
+            self.input.as_deref().unwrap_or(Path::new("")).display()
+        );
         let note = "no built-in problem fits, so there is no picture; name one to see why";
         recording.case.notes.push(note.to_owned());
         Ok(recording)

@@ -49,7 +49,8 @@ pub fn run(args: &Args) -> Result<Status> {
             viewer::step_through(&format!("{title}  {}", ruling(&exhibit)), &scene)?;
         }
         scene => {
-            console::print(&format!("{title}\n\n{}\n", story::tell(&exhibit, scene.as_ref())))?
+            console::print(&format!("{title}\n\n"))?;
+            story::tell(&exhibit, scene.as_ref())?;
         }
     }
     for part in [ruling(&exhibit), printable(exhibit.explanation.as_bytes())] {

@@ -24,8 +24,8 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
 }
 
 /// Like `print`, but on stderr, for when stdout is spoken for.
-pub fn remark(text: &str) {
-    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+pub fn remark(text: &str) -> Result<()> {
+    write(anstream::stderr().lock(), text.as_bytes())
 }
 
 pub fn note(message: &str) {

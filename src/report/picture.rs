@@ -68,8 +68,10 @@ fn look(tile: Tile) -> (Style, &'static str, &'static str) {
         Tile::Obstacle => (PLAIN, "██", "obstacle"),
         Tile::Bumped => (DOUBTFUL, "▓▓", "bump"),
         Tile::Walker(heading) => (WALKER, ["▲ ", "▶ ", "▼ ", "◀ "][heading as usize], ""),
-        Tile::Misprinted { as_obstacle: true } => (BAD.invert(), "XX", "wrongly X"),
-        Tile::Misprinted { as_obstacle: false } => (BAD.invert(), "..", "wrongly ."),
+        Tile::Misprinted { as_obstacle: true } => (BAD.invert(), "XX", "free, but printed X"),
+        Tile::Misprinted { as_obstacle: false } => {
+            (BAD.invert(), "..", "an obstacle, but printed free")
+        }
         Tile::Verge => (GRASS, "░░", ""),
         Tile::Swept => (DOUBTFUL, "~~", "driven over"),
         Tile::Car(Some(Move::Left)) => (TRAFFIC, "◀█", "car"),

@@ -1,5 +1,8 @@
 //! A replay as plain text, for a pipe or a file.
 
+use anyhow::Result;
+
+use super::console::print;
 use super::exhibit::Exhibit;
 use super::failure::indented;
 use super::{picture, trace};
@@ -10,16 +13,16 @@ use crate::rules::scene::Scene;
 const WHOLE: Size = Size::new(usize::MAX, usize::MAX);
 const FILE_LINES: usize = 200;
 
-pub fn tell(exhibit: &Exhibit<'_>, scene: Option<&Scene>) -> String {
+pub fn tell(exhibit: &Exhibit<'_>, scene: Option<&Scene>) -> Result<()> {
     match (exhibit.transcript, scene) {
-        (Some(transcript), Some(scene)) => {
-            trace::exchange(transcript, Some(scene)) + "\n" + &still(scene)
+        (Some(transcript), scene) => {
+            trace::exchange(transcript, scene, print)?;
+            scene.map_or(Ok(()), |scene| print(&format!("\n{}\n", still(scene))))
         }
-        (Some(transcript), None) => trace::exchange(transcript, None),
-        (None, Some(scene)) => film(scene),
+        (None, Some(scene)) => print(&film(scene)),
         (None, None) => {
             let answer = exhibit.case.answer.as_ref().map(|answer| file("expected", answer));
-            file("input", &exhibit.case.input) + &answer.unwrap_or_default()
+            print(&(file("input", &exhibit.case.input) + &answer.unwrap_or_default()))
         }
     }
 }

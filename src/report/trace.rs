@@ -1,6 +1,6 @@
 //! Every line of an exchange, with where it leaves the game.
 
-use std::fmt::Write;
+use anyhow::Result;
 
 use super::console::{QUIET, styled, verdict};
 use super::exhibit::Exhibit;
@@ -12,31 +12,34 @@ use crate::search::Judged;
 
 const LINE_CHARACTERS: usize = 1000;
 const OUTPUT_LINES: usize = 1000;
+/// A trace can be tens of megabytes long, so it is printed in pieces of about this size.
+const PIECE_BYTES: usize = 64 << 10;
 
-pub fn of_case(program: &str, judged: &Judged, stage: Option<&dyn Stage>) -> String {
+pub type Print = fn(&str) -> Result<()>;
+
+pub fn of_case(
+    program: &str,
+    judged: &Judged,
+    stage: Option<&dyn Stage>,
+    print: Print,
+) -> Result<()> {
     let (exhibit, outcome) = (Exhibit::of(judged), &judged.outcome);
     let case = one_line(judged.case.name.as_bytes());
-    let mut text = format!("{} {program} on {case}\n\n", verdict(outcome.verdict));
-    let scene = exhibit.scene(stage);
-    if let Some(transcript) = exhibit.transcript {
-        text += &exchange(transcript, scene.as_ref());
-    } else {
-        for (scene, step) in
-            scene.iter().flat_map(|own| (0..=own.last_step()).map(move |at| (own, at)))
-        {
-            let _ = writeln!(text, "{step:>7}  {:<2} {}", scene.action(step), scene.caption(step));
-        }
-        if !outcome.output.is_empty() {
-            let output = indented(&printable(&outcome.output), OUTPUT_LINES);
-            let _ = write!(text, "{}\n{output}", styled(QUIET, "output"));
-        }
+    print(&format!("{} {program} on {case}\n\n", verdict(outcome.verdict)))?;
+    match (exhibit.transcript, exhibit.scene(stage)) {
+        (Some(transcript), scene) => exchange(transcript, scene.as_ref(), print)?,
+        (None, Some(scene)) => print(&moves(&scene))?,
+        (None, None) => {}
     }
-    text.extend(exhibit.gap().map(|gap| format!("{gap}\n")));
-    text + "\n"
+    if !outcome.output.is_empty() {
+        let output = indented(&printable(&outcome.output), OUTPUT_LINES);
+        print(&format!("{}\n{output}", styled(QUIET, "output")))?;
+    }
+    print(&exhibit.gap().map_or("\n".to_owned(), |gap| format!("{gap}\n\n")))
 }
 
 /// A row for each line of the program's, with the judge's answer beside it.
-pub fn exchange(transcript: &Transcript, scene: Option<&Scene>) -> String {
+pub fn exchange(transcript: &Transcript, scene: Option<&Scene>, print: Print) -> Result<()> {
     let shown = |line: &[u8]| clipped(&one_line(line), LINE_CHARACTERS);
     let mut text = styled(QUIET, "   step  program  judge") + "\n";
     let mut lines = transcript.lines().peekable();
@@ -57,6 +60,14 @@ pub fn exchange(transcript: &Transcript, scene: Option<&Scene>) -> String {
         let row = format!("{number:>7}  {said:<7}  {heard:<5}  {}", caption.unwrap_or_default());
         text += row.trim_end();
         text.push('\n');
+        if text.len() > PIECE_BYTES {
+            print(&std::mem::take(&mut text))?;
+        }
     }
-    text
+    print(&text)
+}
+
+fn moves(scene: &Scene) -> String {
+    let row = |step| format!("{step:>7}  {:<2} {}\n", scene.action(step), scene.caption(step));
+    (0..=scene.last_step()).map(row).collect()
 }

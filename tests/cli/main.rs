@@ -17,3 +17,4 @@ mod programs;
 mod sandbox;
 mod surroundings;
 mod warm;
+mod views;

@@ -2,11 +2,14 @@
 
 const TRAIL_STEPS = 90;
 /** In CSS pixels. */
-const LARGEST_SQUARE = 84;
 const RULER = 22;
+const LEAST_LETTERED_SQUARE = 18;
 
 /** @type {(hex: string) => number[]} */
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/** @type {(from: number[], to: number[], part: number) => number[]} */
+const mixed = (from, to, part) => from.map((channel, at) => between(channel, to[at], part));
 
 /**
  * @param {ExpeditionData} data
@@ -61,17 +64,18 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     });
   }
 
-  /** @type {(view: View, step: number) => (row: number, column: number) => number[]} */
-  function known({ colour, showsHeat }, step) {
+  /** @type {(view: View, step: number, isOver: boolean) => (row: number, column: number) => number[]} */
+  function known({ colour, showsHeat }, step, isOver) {
     const names = ["fog", "fog-obstacle", "floor", "obstacle", "warm", "hot"];
-    const [fog, hidden, floor, obstacle, warm, hot] = names.map(colour).map(channels);
+    const [fog, shadow, floor, obstacle, warm, hot] = names.map(colour).map(channels);
+    // Once the map is in, the fog thins, so that the two can be compared.
+    const hidden = isOver ? mixed(fog, obstacle, 0.5) : shadow;
     const visits = track.visitsAt(step);
     /** @type {number[][]} */
     const shades = [];
     const shade = (/** @type {number} */ count) => {
       const heat = (2 * Math.log(count)) / Math.log(Math.max(track.mostVisits, 6));
-      const [from, to, part] = heat < 1 ? [floor, warm, heat] : [warm, hot, heat - 1];
-      return from.map((channel, at) => between(channel, to[at], part));
+      return heat < 1 ? mixed(floor, warm, heat) : mixed(warm, hot, heat - 1);
     };
     return (row, column) => {
       const square = row * columns + column;
@@ -124,7 +128,7 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
   /** @type {(view: View, pixel: number, isFilled: boolean) => void} */
   function drawMistakes({ pen, colour }, pixel, isFilled) {
     pen.strokeStyle = pen.fillStyle = colour("bad");
-    pen.lineWidth = Math.max(0.08, 1.5 * pixel);
+    pen.lineWidth = Math.max(0.06, 1.5 * pixel);
     const wrong = [...marks.matchAll(/!/g)].map(({ index }) => [index % columns, Math.floor(index / columns)]);
     const isTiny = pixel > 1 / 9;
     for (const [x, y] of wrong) {
@@ -144,17 +148,40 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     const [own, map] = arrange(grids.slice(0, showsMap ? 2 : 1), width, height, scale);
     const pixel = scale / own.side;
     const walked = Math.min(time, commands);
-    paint(view, own, known(view, Math.round(walked)), () =>
-      showsMap ? drawMistakes(view, pixel, false) : drawWalker(view, walked, pixel),
-    );
-    if (!showsMap) return;
+    const colourAt = known(view, Math.round(walked), showsMap);
+    if (!showsMap) return paint(view, own, colourAt, () => drawWalker(view, walked, pixel));
 
     /** @type {Record<string, number[]>} */
     const symbols = { ".": channels(colour("floor")), X: channels(colour("obstacle")) };
-    paint(view, map, (row, column) => symbols[printed[row][column]], () => drawMistakes(view, pixel, true));
-    label(view, "THE BOARD", own.left, own.top - 26 * scale, "left");
-    label(view, "ITS MAP", map.left, map.top - 26 * scale, "left");
+    paint(view, own, colourAt, () => {
+      drawMistakes(view, pixel, false);
+      drawSymbols(view, pixel, board);
+    });
+    paint(view, map, (row, column) => symbols[printed[row][column]], () => {
+      drawMistakes(view, pixel, true);
+      drawSymbols(view, pixel, printed);
+    });
+    label(view, "BOARD", own.left, own.top - 26 * scale, "left");
+    label(view, "PRINTED", map.left, map.top - 26 * scale, "left");
   };
+}
+
+/**
+ * Writes . and X on squares that are large enough.
+ * @param {View} view
+ * @param {number} pixel
+ * @param {string[]} lines
+ */
+function drawSymbols({ pen, colour }, pixel, lines) {
+  if (pixel > 1 / LEAST_LETTERED_SQUARE) return;
+  const [dot, cross] = [colour("quiet"), colour("card")];
+  Object.assign(pen, { strokeStyle: cross, lineWidth: 0.06 });
+  for (const [y, line] of lines.entries()) {
+    for (const [x, symbol] of [...line].entries()) {
+      if (symbol === ".") disc(pen, dot, x + 0.5, y + 0.5, 0.05);
+      else pen.stroke(new Path2D(`M${x + 0.36} ${y + 0.36} l.28 .28 m0 -.28 l-.28 .28`));
+    }
+  }
 }
 
 /**

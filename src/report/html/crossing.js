@@ -45,7 +45,7 @@ function crossing({ width, lanes, frames, isHit }) {
     pen.fillStyle = colour("swept");
     for (let column = 0; column < width; column++) {
       if (!((swept[index] >> column) & 1)) continue;
-      layer(pen, 0.42 * part, () => pen.fillRect(column, index + 1.08, 1, 0.84));
+      layer(pen, 0.5 * part, () => pen.fillRect(column, index + 1.08, 1, 0.84));
     }
     const shifted = cars[index] - flow * speed * (1 - part);
     for (let x = (shifted % interval) - interval; x < width; x += interval) {
@@ -83,7 +83,7 @@ function crossing({ width, lanes, frames, isHit }) {
   function draw(view, time) {
     const { pen, scale } = view;
     const [marginX, marginY] = [64 * scale, 20 * scale];
-    const fit = Math.min((view.width - marginX) / width, (view.height - marginY) / rows, 84 * scale);
+    const fit = Math.min((view.width - marginX) / width, (view.height - marginY) / rows, LARGEST_SQUARE * scale);
     const side = Math.max(1, Math.floor(fit));
     const left = Math.round((view.width + marginX - width * side) / 2);
     const top = Math.round((view.height - marginY - rows * side) / 2);
@@ -117,6 +117,8 @@ function crossing({ width, lanes, frames, isHit }) {
 
   return {
     last,
+    rows,
+    columns: width,
     hasHeat: false,
     legend: [["swept", "deadly in this step"], ["frog", "her path"]],
     caption: (step) => frames[step].caption[0].toUpperCase() + frames[step].caption.slice(1),

@@ -18,6 +18,7 @@
 /** @type {Record<string, (part: Part) => Scene>} */
 const SCENES = { expedition, crossing };
 const NO_ROOM = "The page had no room for this case. Judge it alone, with --only or --case, to see it.";
+const NOTHING_KEPT = "There is nothing to replay: no input or output was kept.";
 
 /** @type {(entry: Entry) => boolean} */
 const hasFailed = ({ verdict }) => verdict !== null && verdict !== "AC";
@@ -41,6 +42,7 @@ const pane = (title, text) =>
 function showCase(entry, shelf, player) {
   const parts = (entry.parts ?? []).map((place) => shelf[place]);
   const gaps = entry.parts ? parts.filter(({ kind }) => kind === "gap").map(({ text }) => text) : [NO_ROOM];
+  if (entry.parts?.length === 0) gaps.push(NOTHING_KEPT);
   const [seconds, mebibytes, steps] = figures(entry);
   const measures = [
     entry.usage && `${seconds} s · ${mebibytes} MiB`,

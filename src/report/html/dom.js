@@ -4,6 +4,8 @@
  * What the player needs of a replay.
  * @typedef {object} Scene
  * @property {number} last The number of the last step. The start is 0.
+ * @property {number} rows
+ * @property {number} columns
  * @property {boolean} hasHeat
  * @property {[string, string][]} legend The name of a colour, and what it means.
  * @property {(step: number) => string} caption
@@ -22,6 +24,9 @@
  * @property {boolean} showsHeat
  * @property {(name: string) => string} colour
  */
+
+/** In CSS pixels. */
+const LARGEST_SQUARE = 72;
 
 /** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);

@@ -42,10 +42,12 @@ function expedition(data) {
 
   /** @type {Scene["legend"]} */
   const legend = [["fog", "fog"], ["floor", "free"], ["obstacle", "obstacle"]];
-  if (track.mostVisits > 1) legend.push(["hot", `entered up to ${grouped(track.mostVisits)} times`]);
+  if (track.mostVisits > 1) legend.push(["warm", `entered again, up to ${grouped(track.mostVisits)} times`]);
   legend.push(["bad", marks.includes("!") ? "bump, or printed wrong" : "bump"]);
   return {
     last: commands + Math.min(1, closing.length),
+    rows: track.rows,
+    columns,
     hasHeat: true,
     legend,
     caption,

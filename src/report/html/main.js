@@ -6,7 +6,8 @@ const STRIP_CASES = 250;
 /** @type {{programs: Program[], shelf: Part[]}} */
 const { programs, shelf } = JSON.parse(byId("data").textContent);
 const player = new Player();
-const chosen = { program: -1, case: 0, /** @type {Entry[]} */ order: [] };
+/** @type {{program: number, case: number, order: Entry[]}} */
+const chosen = { program: -1, case: 0, order: [] };
 /** @type {Map<Entry, HTMLElement>} */
 const cells = new Map();
 

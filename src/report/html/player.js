@@ -50,6 +50,8 @@ class Player {
     byId("heat").parentElement.hidden = !scene.hasHeat;
     const swatch = (/** @type {string} */ name) => element("i", { style: `background: var(--${name})` });
     byId("legend").replaceChildren(...scene.legend.map(([name, text]) => element("span", {}, swatch(name), text)));
+    const side = Math.min(LARGEST_SQUARE, byId("canvas").clientWidth / scene.columns);
+    byId("detail").style.setProperty("--picture", `${scene.rows * side + 70}px`);
     this.show();
   }
 
