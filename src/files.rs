@@ -33,6 +33,24 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
 
 /// The files below `folder` that have this extension, sorted by path. Hidden ones are left out.
 pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut found = below(folder)?;
+    found.retain(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)));
+    Ok(found)
+}
+
+/// Copies the files below `folder` to the same places below `target`, over any that are there.
+pub fn copy_into(folder: &Path, target: &Path) -> Result<()> {
+    for file in below(folder)? {
+        let copy = target.join(file.strip_prefix(folder)?);
+        fs::create_dir_all(copy.parent().unwrap_or(target))?;
+        let _ = fs::remove_file(&copy);
+        fs::copy(&file, &copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    Ok(())
+}
+
+/// All files below `folder`, sorted by path. Hidden ones are left out.
+pub fn below(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let mut waiting = vec![(folder.to_owned(), 0)];
     while let Some((folder, depth)) = waiting.pop() {
@@ -45,7 +63,7 @@ pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
                 continue;
             } else if path.is_dir() {
                 waiting.push((path, depth + 1));
-            } else if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+            } else {
                 found.push(path);
             }
         }

@@ -62,8 +62,8 @@ impl<'a> Side<'a> {
         let ((feed, stdin), stdout, stderr) =
             open().with_context(|| JudgeFailure::new("cannot open a program's streams"))?;
         let started = Instant::now();
-        let running =
-            runner.start(arguments, [stdin.as_fd(), stdout.1.as_fd(), stderr.1.as_fd()])?;
+        let streams = [stdin.as_fd(), stdout.1.as_fd(), stderr.1.as_fd()];
+        let running = runner.start(arguments, &program.working_files, streams)?;
         Ok(Self {
             program,
             running,

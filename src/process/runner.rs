@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ use super::sample::Sample;
 use super::spec::Spec;
 use super::wire::{self, Exit, Reply};
 use super::{launcher, pipes};
+use crate::files;
 use crate::model::JudgeFailure;
 
 const SERVER_START: Duration = Duration::from_secs(5);
@@ -81,12 +82,18 @@ impl Runner {
         self.is_broken
     }
 
+    /// The run finds copies of the files below each of `furnishings` in its scratch folder.
     pub fn start(
         &mut self,
         arguments: &[OsString],
+        furnishings: &[PathBuf],
         streams: [BorrowedFd<'_>; 3],
     ) -> Result<Running<'_>> {
-        let sent = empty(self.scratch.path())
+        let scratch = self.scratch.path();
+        let furnish =
+            |folder: &PathBuf| files::copy_into(folder, scratch).map_err(io::Error::other);
+        let sent = empty(scratch)
+            .and_then(|()| furnishings.iter().try_for_each(furnish))
             .and_then(|()| wire::send_request(self.channel(), arguments, streams));
         self.is_broken |= sent.is_err();
         sent.context(JudgeFailure::new("cannot reach the launcher"))?;

@@ -66,6 +66,9 @@ impl Builder {
         }
         let (words, folder) = match submission {
             Submission::Command(words) => (words.clone(), Some(std::env::current_dir()?.into())),
+            Submission::File(path) if path.is_dir() => {
+                return self.build_folder(path, None, options, limits);
+            }
             Submission::File(path) => {
                 check_file(path)?;
                 let absolute = std::path::absolute(path)?;
@@ -79,7 +82,11 @@ impl Builder {
         Ok(Build::Ready(Box::new(self.wrap_command(words, folder, options, limits)?)))
     }
 
-    fn language_of(&self, path: &Path, options: &Options) -> Result<Option<&Arc<Language>>> {
+    pub(super) fn language_of(
+        &self,
+        path: &Path,
+        options: &Options,
+    ) -> Result<Option<&Arc<Language>>> {
         if let Some(name) = &options.language {
             return self.languages.named(name).map(Some);
         }
@@ -131,6 +138,7 @@ impl Builder {
             languages,
             possible_languages: Vec::new(),
             sanitizer_mib: if sanitize { SANITIZER_MIB } else { 0 },
+            working_files: Vec::new(),
             cold,
             warm,
             _entry: Some(Arc::new(entry)),
@@ -177,6 +185,7 @@ impl Builder {
             languages,
             possible_languages: self.languages.all().to_vec(),
             sanitizer_mib: if options.sanitize { SANITIZER_MIB } else { 0 },
+            working_files: Vec::new(),
             cold,
             warm: None,
             _entry: None,

@@ -4,6 +4,7 @@ mod builder;
 mod cache;
 mod command;
 mod compile;
+pub mod folder;
 pub mod includes;
 mod java;
 mod language;
@@ -51,6 +52,8 @@ pub struct Program {
     pub possible_languages: Vec<Arc<Language>>,
     /// Memory beyond the limit that sanitizers may use.
     pub sanitizer_mib: u64,
+    /// Folders whose files are copied into its working folder before each run.
+    pub working_files: Vec<PathBuf>,
     cold: Spec,
     warm: Option<Spec>,
     /// Keeps the build from being evicted.
@@ -73,6 +76,13 @@ impl Program {
 
     pub fn warm_spec(&self) -> Option<&Spec> {
         self.warm.as_ref()
+    }
+
+    fn let_read(&mut self, folder: &Path) {
+        let specs = [Some(&mut self.cold), self.warm.as_mut()].into_iter().flatten();
+        for sandbox in specs.filter_map(|spec| spec.sandbox.as_mut()) {
+            sandbox.readable.push(folder.into());
+        }
     }
 
     /// Whether it is sandboxed, and yet could read the file at `path`.

@@ -109,7 +109,7 @@ fn missing(tool: &str, language: &Language) -> anyhow::Error {
 
 /// An error that `verify` skips a solution for, where other commands stop.
 #[derive(Debug)]
-pub struct MissingTool(String);
+pub struct MissingTool(pub String);
 
 impl fmt::Display for MissingTool {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
