@@ -16,7 +16,7 @@ use crate::engine::Pool;
 use crate::generators::{Extent, Request};
 use crate::model::text::counted;
 use crate::model::{Case, Outcome, Size, Verdict};
-use crate::problems::Settings;
+use crate::problems::{Purpose, Settings};
 use crate::process::signals;
 use crate::program::Build;
 use crate::report::{Exhaustive, FuzzResults, console, json, progress, terminal};
@@ -32,11 +32,12 @@ Examples:
   callbluff fuzz froggie mine.py
   callbluff fuzz bluff mine.cpp --family maze --time 60
   callbluff fuzz bluff mine.cpp --exhaustive --max-size 3x3
+  callbluff fuzz custom mine.cpp --gen gen.py --reference brute.cpp
   callbluff fuzz froggie mine.cpp --seed 7 --cases 100000 --shard 2/4")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// A source file or an executable
+    /// A source file, a folder of sources, or an executable
     program: Option<PathBuf>,
     /// A command to fuzz, run in the current folder
     #[arg(last = true)]
@@ -74,7 +75,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let settings = Settings { disputed: args.disputed, ..args.run.settings() };
+    let settings = Settings { disputed: args.disputed, ..args.run.settings(Purpose::Search) };
     let mut workshop = Workshop::open(&args.problem, &args.run, &settings)?;
     let submissions = options::submissions(args.program.as_slice(), &args.command);
     let build = workshop.build(&submissions)?.pop().context("no program was given")??;
@@ -120,7 +121,9 @@ impl Args {
     fn search(&self, pool: &mut Pool, trial: Trial<'_>, results: &mut FuzzResults) -> Result<()> {
         let started = Instant::now();
         let mut found = Hunt::default();
-        if self.seed.is_none() && self.shard.is_none() && !self.exhaustive {
+        let is_fresh_run = self.seed.is_none() && self.shard.is_none() && !self.exhaustive;
+        // Without a validator, what was saved may be broken, or belong to another problem.
+        if is_fresh_run && trial.problem.can_validate() {
             let inputs = Box::new(saved::inputs(&self.shrinking.folder(trial.problem)));
             let _progress = progress::waiting("trying the saved failures");
             let cold = Trial { may_warm: false, ..trial };

@@ -12,7 +12,7 @@ use crate::files;
 use crate::generators::{Extent, Request};
 use crate::model::Size;
 use crate::model::text::counted;
-use crate::problems::Settings;
+use crate::problems::{Purpose, Settings};
 use crate::report::{console, progress};
 
 /// Generate fair test cases with their answers
@@ -52,7 +52,8 @@ pub fn run(args: &Args) -> Result<Status> {
         args.count == 1 || args.out.is_some(),
         "--count needs --out DIR: only one case is printed"
     );
-    let settings = Settings { disputed: args.disputed, ..Settings::default() };
+    let settings =
+        Settings { disputed: args.disputed, purpose: Purpose::Generate, ..Settings::default() };
     let Workshop { problem, mut pool, .. } =
         Workshop::open(&args.problem, &RunArgs::default(), &settings)?;
     let seed = args.seed.unwrap_or_else(options::fresh_seed);

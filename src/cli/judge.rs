@@ -14,7 +14,7 @@ use super::watch::Watched;
 use super::workshop::{Workshop, case_files};
 use crate::model::Case;
 use crate::model::text::unknown_name;
-use crate::problems::Problem;
+use crate::problems::{Problem, Purpose};
 use crate::program::{Build, Submission};
 use crate::report::{console, json, terminal, trace};
 use crate::search::{ProgramResults, Trial};
@@ -26,11 +26,13 @@ Examples:
   callbluff judge bluff mine.cpp
   callbluff judge froggie mine.py --case tests/ --shrink
   callbluff judge bluff submissions/* --sandbox
+  callbluff judge contest/hello mine.cpp
+  callbluff judge custom mine.cpp --case tests/ --checker check.cpp
   callbluff judge bluff -- java -cp classes Main")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Source files or executables
+    /// Source files, folders of sources, or executables
     #[arg(value_name = "PROGRAM", required_unless_present = "command")]
     programs: Vec<PathBuf>,
     /// A command to judge, run in the current folder
@@ -66,7 +68,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut workshop = Workshop::open(&args.problem, &args.run, &args.run.settings())?;
+    let purpose = if args.shrink { Purpose::Search } else { Purpose::Judge };
+    let mut workshop = Workshop::open(&args.problem, &args.run, &args.run.settings(purpose))?;
     let submissions = options::submissions(&args.programs, &args.command);
     let mut failed = HashSet::new();
     if !args.watch {
@@ -92,7 +95,7 @@ fn judge(
     submissions: &[Submission],
     first: &HashSet<String>,
 ) -> Result<Vec<ProgramResults>> {
-    let mut cases = args.cases(&*workshop.problem)?;
+    let mut cases = workshop.answered(args.cases(&*workshop.problem)?)?;
     cases.sort_by_key(|case| !first.contains(&case.name));
     let builds = workshop.build(submissions)?.into_iter().collect::<Result<Vec<_>>>()?;
     let plan = match args.trace {

@@ -5,18 +5,68 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::value_parser;
+use clap::{ValueEnum, value_parser};
 
-use crate::problems::Settings;
+use crate::problems::{Convention, LooseFiles, Purpose, Settings};
 use crate::program::{Options, Submission};
-use crate::report::rerun::Rerun;
+use crate::report::rerun::{Rerun, not_a_flag};
 
 const LONGEST_SECONDS: f64 = 1e7;
+const LOOSE: &str = "Loose files";
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
-    /// bluff, bluff-dmoj or froggie
-    pub problem: String,
+    /// bluff, bluff-dmoj, froggie, a problem package (a folder or a zip), or custom for loose files
+    pub problem: PathBuf,
+    /// A program that prints a case, given a seed as its argument
+    #[arg(long = "gen", value_name = "FILE", help_heading = LOOSE)]
+    generator: Option<PathBuf>,
+    /// A solution that is known to be right
+    #[arg(long, value_name = "FILE", help_heading = LOOSE)]
+    reference: Option<PathBuf>,
+    /// A program that judges an output [default: compare tokens, ignoring case]
+    #[arg(long, value_name = "FILE", help_heading = LOOSE)]
+    checker: Option<PathBuf>,
+    /// A program that plays the judge's side of an interactive problem
+    #[arg(long, value_name = "FILE", help_heading = LOOSE)]
+    interactor: Option<PathBuf>,
+    /// A program that tells whether an input is valid
+    #[arg(long, value_name = "FILE", help_heading = LOOSE)]
+    validator: Option<PathBuf>,
+    /// How checker, interactor and validator are called [default: told from each one's source]
+    #[arg(long, value_name = "NAME", help_heading = LOOSE)]
+    convention: Option<Convention>,
+}
+
+impl ProblemArgs {
+    pub fn loose_files(&self) -> LooseFiles {
+        LooseFiles {
+            generator: self.generator.clone(),
+            reference: self.reference.clone(),
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            validator: self.validator.clone(),
+            convention: self.convention,
+        }
+    }
+
+    fn flags(&self) -> Vec<OsString> {
+        let convention =
+            self.convention.and_then(|own| Some(own.to_possible_value()?.get_name().into()));
+        let valued = [
+            ("--gen", &self.generator),
+            ("--reference", &self.reference),
+            ("--checker", &self.checker),
+            ("--interactor", &self.interactor),
+            ("--validator", &self.validator),
+            ("--convention", &convention),
+        ];
+        valued
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), not_a_flag(value.as_ref()?)]))
+            .flatten()
+            .collect()
+    }
 }
 
 #[derive(clap::Args, Default)]
@@ -54,8 +104,9 @@ impl RunArgs {
         self.jobs.map_or_else(cores, usize::from)
     }
 
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self, purpose: Purpose) -> Settings {
         Settings {
+            purpose,
             cpu: self.time_limit,
             memory_mib: self.memory_limit,
             max_steps: self.max_steps,
@@ -84,10 +135,10 @@ impl RunArgs {
         ];
         let compile_flags =
             self.compile_flags.iter().map(|own| ("--compile-flags", Some(own.clone())));
-        let mut flags: Vec<OsString> = (valued.into_iter().chain(compile_flags))
-            .filter_map(|(flag, value)| Some([flag.into(), value?.into()]))
-            .flatten()
-            .collect();
+        let given = valued.into_iter().chain(compile_flags);
+        let mut flags = problem.flags();
+        flags
+            .extend(given.filter_map(|(flag, value)| Some([flag.into(), value?.into()])).flatten());
         flags.extend(self.sandbox.then(|| "--sandbox".into()));
         flags.extend(self.sanitize.then(|| "--sanitize".into()));
         Rerun { problem: (&problem.problem).into(), flags, submission: submission.clone() }

@@ -8,16 +8,19 @@ use super::options::{ProblemArgs, RunArgs};
 use super::reports::ReportArgs;
 use super::status::Status;
 use super::workshop::Workshop;
-use crate::model::JudgeFailure;
-use crate::program::{MissingTool, Submission};
+use crate::model::text::one_line;
+use crate::model::{Interrupted, JudgeFailure, Verdict};
+use crate::problems::{Purpose, Rule};
+use crate::program::{Build, MissingTool, Program, Submission};
 use crate::report::{console, json, terminal};
-use crate::search::Expectation;
+use crate::search::{Expectation, ProgramResults};
 
 /// Check that every known solution gets its expected verdict
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   callbluff verify bluff
+  callbluff verify contest/hello.zip
   callbluff verify froggie --junit results.xml")]
 pub struct Args {
     #[command(flatten)]
@@ -29,13 +32,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut workshop = Workshop::open(&args.problem, &args.run, &args.run.settings())?;
+    let mut workshop =
+        Workshop::open(&args.problem, &args.run, &args.run.settings(Purpose::Verify))?;
     let folder =
         tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
     let solutions = workshop.problem.solutions(folder.path())?;
     let cases: Vec<_> = workshop.problem.suite()?.into_iter().map(Arc::new).collect();
     let files: Vec<_> = solutions.iter().map(|own| Submission::File(own.path.clone())).collect();
-    let plan = args.reports.plan(solutions.len(), true);
+    let needs_every_case = solutions.iter().any(|own| own.expected.needs_every_case());
+    let plan = args.reports.plan(solutions.len(), !needs_every_case);
 
     let mut programs = Vec::new();
     for (solution, build) in solutions.into_iter().zip(workshop.build(&files)?) {
@@ -44,16 +49,33 @@ pub fn run(args: &Args) -> Result<Status> {
                 console::warn(&format!("skipped {}: {error}", solution.name));
                 continue;
             }
+            Err(error) if !error.is::<JudgeFailure>() && !error.is::<Interrupted>() => {
+                Build::Refused(format!("{error:#}"))
+            }
             build => build?,
         };
         let mut results = workshop.judge(solution.name, &build, &cases, plan)?;
         let expected = solution.expected;
-        results.expectation = results.verdict().map(|got| Expectation {
-            expected: expected.to_string(),
-            shortfall: (got != expected).then(|| format!("expected {expected}, got {got}")),
-        });
-        if !args.reports.json && !results.is_satisfactory() {
-            console::print(&terminal::failures(&results, None, 1))?;
+        let outcomes: Vec<_> =
+            results.cases.iter().map(|own| (own.case.name.as_str(), &own.outcome)).collect();
+        results.expectation =
+            results.verdict().filter(|_| !results.was_interrupted).map(|got| Expectation {
+                expected: expected.to_string(),
+                shortfall: expected.shortfall(got, &outcomes),
+            });
+        let shortfall = results.expectation.as_ref().and_then(|own| own.shortfall.as_ref());
+        match (shortfall, &build) {
+            (Some(shortfall), _) if !args.reports.json => {
+                let (name, shortfall) = (&results.name, one_line(shortfall.as_bytes()));
+                console::print(&format!("{name}: {shortfall}\n\n"))?;
+                console::print(&terminal::failures(&results, None, 1))?;
+            }
+            (None, Build::Ready(program)) if !results.was_interrupted => {
+                for rule in expected.rules().iter().filter(|rule| rule.is_upper_bound()) {
+                    check_margin(&mut workshop, program, rule, &results)?;
+                }
+            }
+            _ => {}
         }
         programs.push(results);
     }
@@ -64,4 +86,31 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     args.reports.write_files(&*workshop.problem, &programs)?;
     Ok(Status::of_programs(&programs))
+}
+
+/// Warns if a solution that must be too slow would pass on a somewhat faster machine.
+fn check_margin(
+    workshop: &mut Workshop,
+    program: &Program,
+    rule: &Rule,
+    results: &ProgramResults,
+) -> Result<()> {
+    let Workshop { problem, pool, .. } = workshop;
+    let margin = problem.slow_margin();
+    let patient = program.with_cpu(program.limits.cpu.mul_f64(margin));
+    let is_slow = |verdict| matches!(verdict, Verdict::TimeLimit | Verdict::IdleLimit);
+    let slow = results
+        .failures()
+        .filter(|own| is_slow(own.outcome.verdict) && rule.covers(&own.case.name));
+    let still_slow = pool.find(slow, |worker, judged| {
+        let outcome = problem.judge(worker, &patient, &judged.case);
+        Ok(outcome.map_or(true, |outcome| is_slow(outcome.verdict)).then_some(()))
+    })?;
+    if still_slow.is_none() {
+        let name = &results.name;
+        console::warn(&format!(
+            "{name} is too slow by less than the margin: it ends within {margin} × the time limit"
+        ));
+    }
+    Ok(())
 }

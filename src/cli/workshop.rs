@@ -12,7 +12,7 @@ use crate::engine::Pool;
 use crate::files;
 use crate::model::Case;
 use crate::model::text::counted;
-use crate::problems::{self, Problem, Settings};
+use crate::problems::{self, Problem, Remark, Settings};
 use crate::process::signals;
 use crate::program::{Build, Builder, Options, Submission};
 use crate::report::{console, progress};
@@ -29,11 +29,28 @@ pub struct Workshop {
 impl Workshop {
     pub fn open(problem: &ProblemArgs, run: &RunArgs, settings: &Settings) -> Result<Self> {
         signals::catch_interrupts()?;
-        Ok(Self {
-            problem: problems::open(&problem.problem, settings)?,
-            pool: Pool::new(run.jobs()),
-            builder: Builder::new()?,
-            options: run.build_options()?,
+        let (mut pool, builder) = (Pool::new(run.jobs()), Builder::new()?);
+        let options = run.build_options()?;
+        let settings = Settings { loose: problem.loose_files(), ..settings.clone() };
+        let progress = progress::waiting("preparing the problem");
+        let problem = problems::open_any(&problem.problem, &settings, &builder, &mut pool)?;
+        drop(progress);
+        for remark in problem.remarks() {
+            match remark {
+                Remark::Note(note) => console::note(note),
+                Remark::Warning(warning) => console::warn(warning),
+            }
+        }
+        Ok(Self { problem, pool, builder, options })
+    }
+
+    /// Gives each case the answer that it lacks, where the problem has a reference to ask.
+    pub fn answered(&mut self, cases: Vec<Arc<Case>>) -> Result<Vec<Arc<Case>>> {
+        self.pool.map(cases.into_iter(), |worker, case| {
+            Ok(match self.problem.missing_answer(worker, &case)? {
+                None => case,
+                answer => Arc::new(Case { answer, ..Case::clone(&case) }),
+            })
         })
     }
 
@@ -109,6 +126,9 @@ impl ShrinkArgs {
         failure: Judged,
         seed: u64,
     ) -> Result<Finding> {
+        if let Some(obstacle) = trial.problem.obstacle_to_shrinking(&failure.case) {
+            console::warn(&format!("the failure is not shrunk: {obstacle}"));
+        }
         let progress = progress::waiting(&format!("{}: shrinking", failure.outcome.verdict));
         let finding = Finding::of(pool, trial, failure, self.shrink_time, seed)?;
         drop(progress);

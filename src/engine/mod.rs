@@ -12,7 +12,6 @@ mod side;
 mod watch;
 mod worker;
 
-pub use duel::Duel;
 pub use facts::Facts;
 pub use pool::Pool;
-pub use worker::{Batch, Worker};
+pub use worker::Worker;

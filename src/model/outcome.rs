@@ -18,6 +18,8 @@ pub struct Outcome {
     pub kind: &'static str,
     /// The cause, for a person. Empty under AC.
     pub message: String,
+    /// All that an external checker or interactor said, under any verdict.
+    pub judge_message: String,
     /// Things that did not cost the verdict but might elsewhere.
     pub warnings: Vec<String>,
     pub usage: Usage,
@@ -38,6 +40,7 @@ impl Outcome {
             verdict,
             kind: "",
             message: message.into(),
+            judge_message: String::new(),
             warnings: Vec::new(),
             usage: Usage::default(),
             steps: None,

@@ -1,22 +1,50 @@
 //! What the engine judges.
 
 mod builtin;
+mod expected;
 pub mod export;
+mod external;
+mod package;
 pub mod reducer;
+mod text;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub use builtin::{BUILT_IN, BuiltIn};
+pub use expected::{Expected, Rule};
+pub use external::{Convention, LooseFiles};
 
-use crate::engine::Worker;
+use self::package::Package;
+use crate::engine::{Pool, Worker};
 use crate::generators::Request;
 use crate::model::text::unknown_name;
-use crate::model::{Case, Limits, Outcome, Reducer, Size, Verdict};
+use crate::model::{Case, Content, Limits, Outcome, Reducer, Size};
 use crate::program::{Build, Builder, Options, Program, Submission};
 use crate::rules::scene::Stage;
+
+/// The name of the problem that is made of loose files.
+const CUSTOM: &str = "custom";
+
+/// What a problem is opened for, which decides which of the judge's programs are built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Judge,
+    Verify,
+    /// Judging, and fuzzing or shrinking.
+    Search,
+    Generate,
+    Validate,
+}
+
+/// Something to tell the user about a problem.
+pub enum Remark {
+    Note(String),
+    Warning(String),
+}
 
 /// What the user may change about a problem.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +54,8 @@ pub struct Settings {
     pub max_steps: Option<u64>,
     /// Whether disputed cases may be made, and shrunk to.
     pub disputed: bool,
+    pub loose: LooseFiles,
+    pub purpose: Purpose,
 }
 
 impl Settings {
@@ -55,7 +85,7 @@ pub struct Enumeration<'a> {
 pub struct Solution {
     pub name: String,
     pub path: PathBuf,
-    pub expected: Verdict,
+    pub expected: Expected,
 }
 
 pub trait Problem: Sync {
@@ -63,11 +93,25 @@ pub trait Problem: Sync {
 
     fn limits(&self) -> Limits;
 
+    /// How many times the limit a solution should take, if it is meant to be too slow.
+    fn slow_margin(&self) -> f64 {
+        1.0
+    }
+
+    fn remarks(&self) -> &[Remark] {
+        &[]
+    }
+
     /// The cases that `judge` runs by default.
     fn suite(&self) -> Result<Vec<Case>>;
 
     /// Reads one of the user's case files.
     fn load(&self, path: &Path) -> Result<Case>;
+
+    /// The answer to a loaded case that came without one, if a program can make it.
+    fn missing_answer(&self, _: &mut Worker, _: &Case) -> Result<Option<Content>> {
+        Ok(None)
+    }
 
     /// Sorts a case file. `strict` also demands the canonical form.
     fn validate(&self, worker: &mut Worker, path: &Path, strict: bool) -> Result<Validity>;
@@ -83,6 +127,16 @@ pub trait Problem: Sync {
     /// Makes a case, with its answer, of an input that a search has come up with.
     /// `None` if no program should be judged on it.
     fn admit(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Case>>;
+
+    /// Whether what `admit` lets through is known to be a valid input.
+    fn can_validate(&self) -> bool {
+        true
+    }
+
+    /// Why no smaller case could stand in for this one.
+    fn obstacle_to_shrinking(&self, _: &Case) -> Option<&'static str> {
+        None
+    }
 
     fn reducer(&self) -> &dyn Reducer;
 
@@ -109,6 +163,34 @@ pub trait Problem: Sync {
     fn solutions(&self, folder: &Path) -> Result<Vec<Solution>>;
 }
 
+/// Opens a built-in problem, `custom`, or the package at a path, in that order.
+pub fn open_any(
+    name: &Path,
+    settings: &Settings,
+    builder: &Builder,
+    pool: &mut Pool,
+) -> Result<Box<dyn Problem>> {
+    let text = name.to_string_lossy();
+    let names: Vec<&str> = BUILT_IN.iter().map(|own| own.name).chain([CUSTOM]).collect();
+    if text == CUSTOM {
+        external::open(None, settings, builder, pool)
+    } else if names.contains(&&*text) {
+        ensure!(
+            settings.loose == LooseFiles::default(),
+            "{text} brings its own judge: --gen, --reference, --checker, --interactor, \
+             --validator and --convention are for `custom` and for packages"
+        );
+        open(&text, settings)
+    } else if name.exists() {
+        external::open(Some(Package::open(name)?), settings, builder, pool)
+    } else if text.contains(['/', '.']) {
+        bail!("the package {text}: no such file or folder")
+    } else {
+        bail!(unknown_name("problem", &text, &names))
+    }
+}
+
+/// Opens a built-in problem.
 pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Problem>> {
     let built_in = built_in(name)?;
     Ok((built_in.open)(built_in, settings))

@@ -47,6 +47,7 @@ fn program(results: &ProgramResults) -> Value {
     if let Some(expectation) = &results.expectation {
         program["expected"] = json!(expectation.expected);
         program["as_expected"] = json!(expectation.shortfall.is_none());
+        program["shortfall"] = json!(expectation.shortfall);
     }
     if let Some(shrunk) = &results.finding {
         program["failure"] = finding(shrunk);
@@ -90,6 +91,8 @@ fn finding(finding: &Finding) -> Value {
         "explanation": explanation,
         "stderr": String::from_utf8_lossy(&outcome.stderr),
         "original": finding.shrunk_from.as_ref().map(|(original, _)| input(original)),
+        "original_path": finding.original_saved_as().map(|path| path.to_string_lossy().into_owned()),
+        "unvalidated": finding.is_unvalidated,
         "flaky": finding.is_flaky,
         "notes": case.notes,
     })

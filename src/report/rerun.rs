@@ -41,7 +41,7 @@ impl Rerun {
     }
 }
 
-fn not_a_flag(path: &Path) -> OsString {
+pub fn not_a_flag(path: &Path) -> OsString {
     let is_like_a_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     Path::new(if is_like_a_flag { "." } else { "" }).join(path).into()
 }

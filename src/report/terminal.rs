@@ -115,6 +115,9 @@ fn found(headline: &str, finding: &Finding, rerun: Option<&Rerun>) -> String {
     if let Some((_, size)) = &finding.shrunk_from {
         text += &format!(", shrunk from {size}");
     }
+    if finding.is_unvalidated {
+        text += &format!(", {}: it may break the constraints", styled(DOUBTFUL, "unvalidated"));
+    }
     if finding.is_flaky {
         text += &format!(
             ", {}: it does not fail every time, so this is the original",
@@ -125,6 +128,10 @@ fn found(headline: &str, finding: &Finding, rerun: Option<&Rerun>) -> String {
     if let Some(path) = &finding.saved_as {
         let name = one_line(path.as_os_str().as_encoded_bytes());
         text += &format!("{}  {name}\n", styled(QUIET, "saved"));
+        if let Some(original) = finding.original_saved_as() {
+            let name = one_line(original.as_os_str().as_encoded_bytes());
+            text += &format!("       {name}  {}\n", styled(QUIET, "before shrinking"));
+        }
         if let Some(rerun) = rerun {
             text += &format!("{}  {}\n", styled(QUIET, "rerun"), rerun.of_file(path));
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::shrink::{Oracle, shrink};
-use super::{Judged, Trial};
+use super::{Judged, Trial, saved};
 use crate::engine::Pool;
 use crate::model::{Candidates, Case, Interrupted, MIB, Outcome, Verdict};
 use crate::process::signals;
@@ -24,10 +24,18 @@ pub struct Finding {
     pub shrunk_from: Option<(Arc<Case>, String)>,
     /// The failure did not always repeat, so `judged` is the original.
     pub is_flaky: bool,
+    /// No validator has seen the shrunk case, so it may break the problem's constraints.
+    pub is_unvalidated: bool,
     pub saved_as: Option<PathBuf>,
 }
 
 impl Finding {
+    /// The original of an unvalidated case is saved beside it.
+    pub fn original_saved_as(&self) -> Option<PathBuf> {
+        let saved = self.saved_as.as_ref().filter(|_| self.is_unvalidated)?;
+        Some(saved::beside(&saved.with_extension(""), saved::ORIGINAL_INPUT))
+    }
+
     /// After an interruption, gives the best so far.
     pub fn of(
         pool: &mut Pool,
@@ -36,8 +44,13 @@ impl Finding {
         budget: Duration,
         seed: u64,
     ) -> Result<Self> {
-        let as_found =
-            |judged, is_flaky| Self { judged, shrunk_from: None, is_flaky, saved_as: None };
+        let as_found = |judged, is_flaky| Self {
+            judged,
+            shrunk_from: None,
+            is_flaky,
+            is_unvalidated: false,
+            saved_as: None,
+        };
         if failure.outcome.verdict == Verdict::JudgeError {
             return Ok(as_found(failure, false));
         }
@@ -45,7 +58,9 @@ impl Finding {
             return Ok(as_found(failure, true));
         }
         let input = failure.case.input.head(SHRUNK_BYTES + 1)?;
-        if input.len() as u64 > SHRUNK_BYTES {
+        if input.len() as u64 > SHRUNK_BYTES
+            || trial.problem.obstacle_to_shrinking(&failure.case).is_some()
+        {
             return Ok(as_found(failure, false));
         }
 
@@ -65,7 +80,11 @@ impl Finding {
             return Ok(as_found(failure, true));
         }
         let shrunk_from = Some((failure.case, trial.problem.reducer().describe(&input)));
-        Ok(Self { shrunk_from, ..as_found(judged, false) })
+        Ok(Self {
+            shrunk_from,
+            is_unvalidated: !trial.problem.can_validate(),
+            ..as_found(judged, false)
+        })
     }
 }
 

@@ -11,6 +11,8 @@ use super::Finding;
 use crate::files;
 use crate::model::MIB;
 
+pub(super) const ORIGINAL_INPUT: &str = "-original.in";
+const ORIGINAL_ANSWER: &str = "-original.ans";
 const MOST_RETRIED: usize = 1000;
 const RETRIED_BYTES: u64 = 16 * MIB;
 
@@ -23,27 +25,37 @@ pub fn save(folder: &Path, finding: &Finding) -> Result<PathBuf> {
     let (case, outcome) = (&finding.judged.case, &finding.judged.outcome);
     let mut parts = Vec::new();
     if let Some(answer) = &case.answer {
-        parts.push(("ans", answer.bytes()?));
+        parts.push((".ans", answer.bytes()?));
     }
     if let Some(transcript) = &outcome.transcript {
-        parts.push(("interaction", transcript.as_bytes().into()));
+        parts.push((".interaction", transcript.as_bytes().into()));
+    }
+    if let Some((original, _)) = finding.shrunk_from.as_ref().filter(|_| finding.is_unvalidated) {
+        if let Some(answer) = &original.answer {
+            parts.push((ORIGINAL_ANSWER, answer.bytes()?));
+        }
+        parts.push((ORIGINAL_INPUT, original.input.bytes()?));
     }
     // Last, so that whoever finds the input finds the rest.
-    parts.push(("in", case.input.bytes()?));
+    parts.push((".in", case.input.bytes()?));
 
     let hash = parts.iter().fold(Sha256::new(), |hash, (_, bytes)| hash.chain_update(bytes));
     let digits: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
     let is_free = |stem: &PathBuf| {
-        parts
-            .iter()
-            .all(|(kind, bytes)| files::check_free(&stem.with_extension(kind), bytes).is_ok())
+        parts.iter().all(|(kind, bytes)| files::check_free(&beside(stem, kind), bytes).is_ok())
     };
     let mut stems = (4..=digits.len()).map(|length| folder.join(&digits[..length]));
     let stem = stems.find(is_free).context("every name for it is taken")?;
     for (kind, bytes) in &parts {
-        files::create(&stem.with_extension(kind), bytes)?;
+        files::create(&beside(&stem, kind), bytes)?;
     }
     Ok(stem.with_extension("in"))
+}
+
+pub(super) fn beside(stem: &Path, ending: &str) -> PathBuf {
+    let mut path = stem.as_os_str().to_owned();
+    path.push(ending);
+    path.into()
 }
 
 /// The distinct inputs in `folder`, the newest first.

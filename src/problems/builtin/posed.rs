@@ -13,7 +13,7 @@ use crate::generators::{self, Generated, Request};
 use crate::model::text::quoted;
 use crate::model::{Case, Content, Limits, MIB, Mistake, Outcome, Reducer, Size, Verdict, decode};
 use crate::problems::reducer::InstanceReducer;
-use crate::problems::{Enumeration, Problem, Settings, Solution, Validity};
+use crate::problems::{Enumeration, Expected, Problem, Settings, Solution, Validity};
 use crate::program::Program;
 use crate::rules::scene::Stage;
 use crate::rules::{Conduct, Fault, Instance, Protocol, Rules};
@@ -182,7 +182,11 @@ impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
                 let name = Path::new("solutions").join(file.path());
                 let path = folder.join(&name);
                 files::create(&path, file.contents())?;
-                solutions.push(Solution { name: name.display().to_string(), path, expected });
+                solutions.push(Solution {
+                    name: name.display().to_string(),
+                    path,
+                    expected: Expected::Verdict(expected),
+                });
             }
         }
         Ok(solutions)

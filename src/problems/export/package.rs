@@ -10,7 +10,7 @@ use super::folder::{self, Files};
 use super::format::REJECTED;
 use super::{Format, Kit};
 use crate::model::{JudgeFailure, Speaker, Transcript};
-use crate::problems::{BuiltIn, Problem, Settings};
+use crate::problems::{BuiltIn, Expected, Problem, Settings};
 
 pub struct Package {
     format: Format,
@@ -95,8 +95,8 @@ impl Package {
         let mut requirements = String::new();
         for solution in problem.solutions(scratch.path())? {
             let name = solution.path.file_name().unwrap_or_default().to_string_lossy();
-            let (verdict, is_also_wrong) =
-                (solution.expected, self.kit.also_wrong.contains(&&*name));
+            let Expected::Verdict(verdict) = solution.expected else { continue };
+            let is_also_wrong = self.kit.also_wrong.contains(&&*name);
             match self.format.folder(verdict, is_also_wrong) {
                 Ok(folder) => {
                     self.add(format!("submissions/{folder}/{name}"), fs::read(&solution.path)?);

@@ -72,6 +72,8 @@ impl<'a> Entry<'a> {
         let Finding { shrunk_from, is_flaky, saved_as, .. } = finding;
         let path = saved_as.as_ref().map(|path| one_line(path.as_os_str().as_encoded_bytes()));
         self.notes.extend(shrunk_from.as_ref().map(|(_, size)| format!("shrunk from {size}")));
+        let doubt = "unvalidated: the shrunk case may break the constraints";
+        self.notes.extend(finding.is_unvalidated.then(|| doubt.to_owned()));
         self.notes.extend(is_flaky.then(|| "flaky: it does not fail every time".to_owned()));
         self.notes.extend(path.map(|path| format!("saved as {path}")));
     }

@@ -1,0 +1,78 @@
+//! Deriving the time limit from the submissions that must not exceed it.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::Package;
+use super::submissions::Example;
+use crate::engine::Pool;
+use crate::model::{Case, JudgeFailure, Verdict};
+use crate::problems::{Problem, Remark};
+use crate::program::{Build, Builder, Options, Program};
+
+impl Package {
+    /// The least multiple of the resolution that leaves the slowest run its headroom.
+    pub fn derive_time_limit(
+        &self,
+        problem: &dyn Problem,
+        builder: &Builder,
+        pool: &mut Pool,
+    ) -> Result<(Duration, Vec<Remark>)> {
+        let is_timed = |example: &&Example| example.rules.iter().any(|rule| rule.is_lower_bound());
+        let timed: Vec<&Example> = self.examples.iter().filter(is_timed).collect();
+        let builds = pool.map(timed.iter(), |_, example| {
+            Ok(self.build(builder, &example.path, &Options::default(), problem.limits()).ok())
+        })?;
+        let cases = self.suite()?;
+        let (mut slowest, mut remarks) = (None, Vec::new());
+        for (example, build) in timed.into_iter().zip(builds) {
+            let Some(Build::Ready(program)) = build else { continue };
+            let counts = |case: &&Case| {
+                example.rules.iter().any(|rule| rule.is_lower_bound() && rule.covers(&case.name))
+            };
+            match longest_run(problem, &program, cases.iter().filter(counts).collect(), pool)? {
+                Some(cpu) => slowest = slowest.max(Some((cpu, &example.name))),
+                None => remarks.push(Remark::Warning(format!(
+                    "submissions/{} does not end, so it has no say in the time limit",
+                    example.name
+                ))),
+            }
+        }
+        let (headroom, resolution) = (self.manifest.headroom, self.manifest.resolution);
+        let (cpu, name) = slowest.context(
+            "the package states no time limit, and has no accepted submission that runs here \
+             to derive one from: give --time-limit",
+        )?;
+        let steps = (cpu.as_secs_f64() * headroom / resolution).ceil().max(1.0);
+        let limit = Duration::from_millis(((steps * resolution * 1e3).round() as u64).max(1));
+        remarks.push(Remark::Note(format!(
+            "time limit {} s, from {headroom} × {:.2} s of submissions/{name}",
+            limit.as_secs_f64(),
+            cpu.as_secs_f64()
+        )));
+        Ok((limit, remarks))
+    }
+}
+
+/// `None` if a run used up even the provisional limit.
+fn longest_run(
+    problem: &dyn Problem,
+    program: &Program,
+    cases: Vec<&Case>,
+    pool: &mut Pool,
+) -> Result<Option<Duration>> {
+    let (sender, times) = std::sync::mpsc::channel();
+    let endless = pool.find(cases.into_iter(), |worker, case| {
+        let outcome = match problem.judge(worker, program, case) {
+            Err(error) if error.is::<JudgeFailure>() => {
+                return Err(error.context(format!("cannot derive the time limit on {}", case.name)));
+            }
+            outcome => outcome?,
+        };
+        let _ = sender.send(outcome.usage.cpu);
+        let has_waited_out = outcome.usage.wall >= program.limits.wall;
+        Ok((outcome.verdict == Verdict::TimeLimit || has_waited_out).then_some(()))
+    })?;
+    Ok(endless.is_none().then(|| times.try_iter().max().unwrap_or_default()))
+}
