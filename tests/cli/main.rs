@@ -16,5 +16,5 @@ mod misbehaviour;
 mod programs;
 mod sandbox;
 mod surroundings;
-mod warm;
 mod views;
+mod warm;

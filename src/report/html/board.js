@@ -1,6 +1,7 @@
 // Drawing a game of Blind Man's Bluff: the board, the walker, and at the end the printed map.
 
 const TRAIL_STEPS = 90;
+const MOST_TINY_FRAMES = 20;
 /** In CSS pixels. */
 const RULER = 22;
 const LEAST_LETTERED_SQUARE = 18;
@@ -20,6 +21,7 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
   const { rows, columns, commands, events, headings, probedAt } = track;
   const truth = board.join("");
   const printed = closing.slice(...mapLines);
+  const wrong = [...marks.matchAll(/!/g)].map(({ index }) => index);
   // One pixel a square, blown up in one call, keeps the largest board quick.
   const sheet = new OffscreenCanvas(100, 100);
   const sheetPen = /** @type {OffscreenCanvasRenderingContext2D} */ (sheet.getContext("2d"));
@@ -28,19 +30,19 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
    * Paints a grid into a part of the view, and then calls `overlay` with a square as the unit.
    * @param {View} view
    * @param {{left: number, top: number, side: number, rows: number, columns: number}} grid
-   * @param {(row: number, column: number) => number[] | undefined} colourAt
+   * @param {(row: number, column: number) => number[]} colourAt Empty where there is no square.
    * @param {() => void} overlay
    */
   function paint(view, { left, top, side, rows, columns }, colourAt, overlay) {
     const { pen, scale, colour } = view;
-    const image = new ImageData(columns, rows);
+    const bytes = new Uint8ClampedArray(4 * rows * columns);
     for (let at = 0; at < rows * columns; at++) {
       const own = colourAt(Math.floor(at / columns), at % columns);
-      if (!own) continue;
-      image.data.set(own, 4 * at);
-      image.data[4 * at + 3] = 255;
+      if (own.length === 0) continue;
+      for (let channel = 0; channel < 3; channel++) bytes[4 * at + channel] = own[channel];
+      bytes[4 * at + 3] = 255;
     }
-    sheetPen.putImageData(image, 0, 0);
+    sheetPen.putImageData(new ImageData(bytes, columns), 0, 0);
     pen.imageSmoothingEnabled = false;
     pen.drawImage(sheet, 0, 0, columns, rows, left, top, columns * side, rows * side);
 
@@ -70,6 +72,8 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     const [fog, shadow, floor, obstacle, warm, hot] = names.map(colour).map(channels);
     // Once the map is in, the fog thins, so that the two can be compared.
     const hidden = isOver ? mixed(fog, obstacle, 0.5) : shadow;
+    // Heat would be taken for mistakes.
+    showsHeat &&= !isOver || wrong.length === 0;
     const visits = track.visitsAt(step);
     /** @type {number[][]} */
     const shades = [];
@@ -125,23 +129,32 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     pen.fill(new Path2D("M0 -.25 L.18 .18 L0 .08 L-.18 .18z"));
   }
 
-  /** @type {(view: View, pixel: number, isFilled: boolean) => void} */
-  function drawMistakes({ pen, colour }, pixel, isFilled) {
-    pen.strokeStyle = pen.fillStyle = colour("bad");
-    pen.lineWidth = Math.max(0.06, 1.5 * pixel);
-    const wrong = [...marks.matchAll(/!/g)].map(({ index }) => [index % columns, Math.floor(index / columns)]);
+  /** @type {(view: View, pixel: number) => void} */
+  function frameMistakes({ pen, colour }, pixel) {
+    // Tiny squares get a frame wider than themselves, which helps only while they are few.
     const isTiny = pixel > 1 / 9;
-    for (const [x, y] of wrong) {
-      if (isTiny) layer(pen, isFilled ? 1 : 0.45, () => pen.fillRect(x, y, 1, 1));
-      else pen.strokeRect(x + 0.07, y + 0.07, 0.86, 0.86);
-      if (isFilled) layer(pen, 0.3, () => pen.fillRect(x, y, 1, 1));
-      // A few tiny squares would be lost on a large board.
-      if (isTiny && wrong.length <= 20) pen.strokeRect(x - 6 * pixel, y - 6 * pixel, 1 + 12 * pixel, 1 + 12 * pixel);
+    if (isTiny && wrong.length > MOST_TINY_FRAMES) return;
+    const inset = isTiny ? -6 * pixel : 0.06;
+    pen.strokeStyle = colour("bad");
+    pen.lineWidth = Math.max(0.06, 1.5 * pixel);
+    for (const square of wrong) {
+      pen.strokeRect((square % columns) + inset, Math.floor(square / columns) + inset, 1 - 2 * inset, 1 - 2 * inset);
     }
   }
 
+  /** @type {(view: View) => (row: number, column: number) => number[]} */
+  function asPrinted({ colour }) {
+    const [floor, obstacle, bad] = ["floor", "obstacle", "bad"].map(colour).map(channels);
+    const wrongFloor = mixed(floor, bad, 0.35);
+    return (row, column) => {
+      const isWrong = column < columns && marks[row * columns + column] === "!";
+      if (printed[row][column] === "X") return isWrong ? bad : obstacle;
+      return column >= printed[row].length ? [] : isWrong ? wrongFloor : floor;
+    };
+  }
+
   return (view, time) => {
-    const { width, height, scale, colour } = view;
+    const { width, height, scale } = view;
     const showsMap = time > commands && printed.length > 0;
     const mapColumns = Math.min(100, Math.max(0, ...printed.map((row) => row.length)));
     const grids = [{ rows, columns }, { rows: Math.min(100, printed.length), columns: mapColumns }];
@@ -151,14 +164,12 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     const colourAt = known(view, Math.round(walked), showsMap);
     if (!showsMap) return paint(view, own, colourAt, () => drawWalker(view, walked, pixel));
 
-    /** @type {Record<string, number[]>} */
-    const symbols = { ".": channels(colour("floor")), X: channels(colour("obstacle")) };
     paint(view, own, colourAt, () => {
-      drawMistakes(view, pixel, false);
+      frameMistakes(view, pixel);
       drawSymbols(view, pixel, board);
     });
-    paint(view, map, (row, column) => symbols[printed[row][column]], () => {
-      drawMistakes(view, pixel, true);
+    paint(view, map, asPrinted(view), () => {
+      frameMistakes(view, pixel);
       drawSymbols(view, pixel, printed);
     });
     label(view, "BOARD", own.left, own.top - 26 * scale, "left");
@@ -196,7 +207,7 @@ function arrange(grids, width, height, scale) {
   const rows = Math.max(...grids.map((grid) => grid.rows));
   const columns = Math.max(...grids.map((grid) => grid.columns));
   const fit = (/** @type {number} */ across, /** @type {number} */ down) =>
-    Math.min(((width - 2) / across - marginX) / columns, ((height - 2) / down - marginY) / rows, LARGEST_SQUARE * scale);
+    Math.min(((width - 20 * scale) / across - marginX) / columns, ((height - 2) / down - marginY) / rows, LARGEST_SQUARE * scale);
   const [across, down] = fit(grids.length, 1) >= fit(1, grids.length) ? [grids.length, 1] : [1, grids.length];
   // Whole pixels keep the squares even, which matters less than their size once they are tiny.
   const exact = Math.max(0.5, fit(across, down));

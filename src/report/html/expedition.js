@@ -36,7 +36,8 @@ function expedition(data) {
     }
     const at = step - commands - 1;
     const row = at < mapLines[1] ? at - mapLines[0] : -1;
-    const isWrong = row >= 0 && /[!?]/.test(marks.slice(row * columns, (row + 1) * columns));
+    const hasMark = marks.slice(row * columns, (row + 1) * columns).includes("!");
+    const isWrong = row >= 0 && (hasMark || closing[at].length !== columns);
     return { step: commands + 1, label: row < 0 ? "" : "map", text: closing[at], remark: "", isWrong };
   }
 

@@ -29,23 +29,29 @@ class Log {
   }
 
   render() {
-    const first = Math.max(0, Math.floor(this.box.scrollTop / LINE_HEIGHT) - 5);
-    const end = Math.min(this.scene.lineCount, first + Math.ceil(this.box.clientHeight / LINE_HEIGHT) + 10);
+    const first = Math.max(0, Math.floor(this.box.scrollTop / LINE_HEIGHT) - 2);
+    const end = Math.min(this.scene.lineCount, first + Math.ceil(this.box.clientHeight / LINE_HEIGHT) + 4);
     const wanted = [first, end, this.step].join();
     if (wanted === this.shown) return;
     this.shown = wanted;
     this.sheet.style.paddingTop = `${first * LINE_HEIGHT}px`;
-    this.sheet.replaceChildren(...Array.from({ length: end - first }, (_, at) => this.row(first + at)));
+    // Rows are filled again and not made again, which keeps fast play smooth and lets a click land.
+    const rows = /** @type {HTMLCollectionOf<HTMLElement>} */ (this.sheet.children);
+    const span = () => element("span", {});
+    while (rows.length < end - first) this.sheet.append(element("p", {}, span(), span(), span()));
+    while (rows.length > end - first) rows[0].remove();
+    for (let at = 0; at < rows.length; at++) this.fill(rows[at], this.scene.line(first + at));
   }
 
-  /** @param {number} index */
-  row(index) {
-    const { step, label, text, remark, isWrong } = this.scene.line(index);
-    const row = element("p", {}, ...[label, text, remark].map((part) => element("span", {}, part)));
+  /**
+   * @param {HTMLElement} row
+   * @param {Line} line
+   */
+  fill(row, { step, label, text, remark, isWrong }) {
+    [label, text, remark].forEach((part, at) => (row.children[at].textContent = part));
     row.classList.toggle("ahead", step > this.step);
     row.classList.toggle("bad", Boolean(isWrong));
-    if (step === this.step) row.ariaCurrent = "step";
+    row.ariaCurrent = step === this.step ? "step" : null;
     row.onclick = () => this.onChoice(step);
-    return row;
   }
 }

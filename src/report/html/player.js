@@ -6,6 +6,8 @@ const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1000, 3000, 10000];
 const USUAL_SECONDS = 40;
 /** How fast a single step glides. */
 const GLIDE_SPEED = 6;
+/** Words cost more than the picture, and nobody reads them at every frame. */
+const WORDS_MILLISECONDS = 80;
 
 class Player {
   constructor() {
@@ -18,6 +20,7 @@ class Player {
     this.time = 0;
     this.isPlaying = false;
     this.frameRequest = 0;
+    this.wordsShownAt = 0;
 
     byId("speed").append(...SPEEDS.map((speed) => new Option(`${grouped(speed)}/s`)));
     byId("first").onclick = () => this.seek(0);
@@ -103,11 +106,13 @@ class Player {
   show() {
     if (!this.scene) return;
     byId("play").ariaPressed = String(this.isPlaying);
+    this.draw();
+    if (this.isPlaying && performance.now() < this.wordsShownAt + WORDS_MILLISECONDS) return;
+    this.wordsShownAt = performance.now();
     byId("scrubber").value = this.step;
     byId("counter").textContent = `${grouped(this.step)} / ${grouped(this.scene.last)}`;
     byId("caption").textContent = this.scene.caption(this.step);
     this.log?.follow(this.step);
-    this.draw();
   }
 
   draw() {

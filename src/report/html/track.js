@@ -9,7 +9,7 @@
  * @property {string} beats From "a" on: four times the event, plus the heading after it.
  * @property {string[]} closing The lines after the last command.
  * @property {[number, number]} mapLines The range of those that are the map.
- * @property {string} marks For each square: "!" if it was printed wrong, "?" if not at all.
+ * @property {string} marks A "!" for each square that was printed wrong.
  * @property {string} ending
  */
 

@@ -116,11 +116,11 @@ impl Expedition {
         let mut tiles = self.discoveries(step);
         let Walker { mut square, heading } = self.walker(step);
         if step > self.commands() && self.map.height() > 0 {
-            for wrong in self.map.wrong_squares(grid) {
+            for wrong in self.misprints() {
                 let as_obstacle = !grid.is_obstacle(wrong);
                 tiles[grid.index(wrong)] = Tile::Misprinted { as_obstacle };
             }
-            square = self.map.wrong_squares(grid).next().unwrap_or(square);
+            square = self.misprints().next().unwrap_or(square);
         } else {
             tiles[grid.index(square)] = Tile::Walker(heading);
             if let Some(obstacle) = self.beat(step).and_then(|beat| self.obstacle_hit(beat)) {
@@ -175,12 +175,18 @@ impl Expedition {
         tiles
     }
 
+    /// A map of another width cannot be compared square by square.
+    fn misprints(&self) -> impl Iterator<Item = Square> {
+        let is_comparable = self.map.misfit(self.board.size().columns).is_none();
+        self.map.wrong_squares(&self.board.grid).filter(move |_| is_comparable)
+    }
+
     fn ending(&self) -> String {
         let (printed, size) = (self.map.size(), self.board.size());
         if printed.rows == 0 {
             return format!("it prints {}", quoted(self.closing[0].as_bytes()));
         }
-        match self.map.wrong_squares(&self.board.grid).count() as u64 {
+        match self.misprints().count() as u64 {
             _ if self.map.misfit(printed.columns).is_some() => {
                 "the map's rows differ in length".to_owned()
             }
@@ -196,12 +202,8 @@ impl Serialize for Expedition {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Board { grid, start } = &self.board;
         let announcement = usize::from(self.closing.first().is_some_and(|line| line == "A"));
-        let wrong_mark = |at| match self.map.symbol(at) {
-            Some(symbol) if symbol == grid.symbol(at) => ' ',
-            Some(_) => '!',
-            None => '?',
-        };
-        let marks: String = grid.squares().map(wrong_mark).collect();
+        let mut marks = vec![' '; grid.size().area()];
+        self.misprints().for_each(|square| marks[grid.index(square)] = '!');
         json!({
             "header": self.board.header().lines().collect::<Vec<_>>(),
             "board": grid.to_string().lines().collect::<Vec<_>>(),
@@ -210,7 +212,7 @@ impl Serialize for Expedition {
             "beats": self.beats.iter().map(|beat| beat.letter()).collect::<String>(),
             "closing": self.closing,
             "mapLines": [announcement, announcement + self.map.height()],
-            "marks": marks.trim_end(),
+            "marks": String::from_iter(marks).trim_end(),
             "ending": if self.closing.is_empty() { String::new() } else { self.ending() },
         })
         .serialize(serializer)
