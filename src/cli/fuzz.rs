@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use clap::{ArgGroup, value_parser};
+use clap::value_parser;
 
 use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::ReportArgs;
@@ -27,7 +27,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Run fresh random cases until one fails, then shrink and explain it
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("subject").required(true).args(["program", "command"])), after_help = "\
+#[command(after_help = "\
 Examples:
   callbluff fuzz froggie mine.py
   callbluff fuzz bluff mine.cpp --family maze --time 60
@@ -38,6 +38,7 @@ pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     /// A source file, a folder of sources, or an executable
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
     program: Option<PathBuf>,
     /// A command to fuzz, run in the current folder
     #[arg(last = true)]

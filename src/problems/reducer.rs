@@ -1,4 +1,4 @@
-//! Shrinking the cases of a built-in problem, to fair cases only.
+//! Shrinking the cases of a built-in problem, to fair cases only unless asked.
 
 use std::marker::PhantomData;
 
@@ -8,11 +8,22 @@ use crate::model::{Candidates, Reducer, Size};
 /// Near the simplest case of all, almost no draw is simpler, so the drawing has to end.
 const MOST_DRAWS: u64 = 1000;
 
-pub struct InstanceReducer<I>(PhantomData<I>);
+pub struct InstanceReducer<I> {
+    allows_disputed: bool,
+    instance: PhantomData<I>,
+}
 
-impl<I> InstanceReducer<I> {
-    pub const fn new() -> Self {
-        Self(PhantomData)
+impl<I: Generated> InstanceReducer<I> {
+    pub fn new(allows_disputed: bool) -> Self {
+        Self { allows_disputed, instance: PhantomData }
+    }
+
+    pub fn allows(&self, case: &I) -> bool {
+        self.allows_disputed || case.dispute().is_none()
+    }
+
+    fn files<'a>(&'a self, cases: impl Iterator<Item = I> + Send + 'a) -> Candidates<'a> {
+        Box::new(cases.filter(|case| self.allows(case)).map(|case| case.to_string().into_bytes()))
     }
 }
 
@@ -22,11 +33,11 @@ impl<I: Generated> Reducer for InstanceReducer<I> {
     }
 
     fn smaller<'a>(&'a self, input: &[u8]) -> Candidates<'a> {
-        files(I::parse(input).into_iter().flat_map(I::smaller))
+        self.files(I::parse(input).into_iter().flat_map(I::smaller))
     }
 
     fn tiniest(&self) -> Candidates<'_> {
-        files(I::every(I::LARGEST))
+        self.files(I::every(I::LARGEST))
     }
 
     fn random_below<'a>(&'a self, input: &[u8], seed: u64) -> Candidates<'a> {
@@ -38,17 +49,19 @@ impl<I: Generated> Reducer for InstanceReducer<I> {
         let extents = [Extent::UpTo(size), Extent::UpTo(flatter), Extent::Exactly(size)];
         let draws = (0..MOST_DRAWS).zip(extents.into_iter().cycle());
         let cases = draws.filter_map(move |(index, extent)| {
-            generate::<I>(&Request { seed, index, family: None, extent, disputed: false }).ok()
+            generate::<I>(&Request {
+                seed,
+                index,
+                family: None,
+                extent,
+                disputed: self.allows_disputed,
+            })
+            .ok()
         });
-        files(cases.map(|(_, case)| case).filter(move |case| case.complexity() < bound))
+        self.files(cases.map(|(_, case)| case).filter(move |case| case.complexity() < bound))
     }
 
     fn describe(&self, input: &[u8]) -> String {
         I::parse(input).map_or_else(|_| format!("an invalid {}", I::NOUN), |case| case.describe())
     }
-}
-
-fn files<'a, I: Generated>(cases: impl Iterator<Item = I> + Send + 'a) -> Candidates<'a> {
-    let fair = cases.filter(|case| case.dispute().is_none());
-    Box::new(fair.map(|case| case.to_string().into_bytes()))
 }

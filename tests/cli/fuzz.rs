@@ -166,3 +166,18 @@ fn bad_flags_are_usage_errors() {
         desk.run(&format!("fuzz bluff {flags} -- true")).exits(2);
     }
 }
+
+#[test]
+fn another_reading_fails_only_on_disputed_cases_and_shrinks_to_one() {
+    let desk = Desk::new();
+    let script = "cat > level; callbluff validate froggie level --strict >&2 || exit 1; \
+                  callbluff solve froggie < level";
+    let fuzz = |flags| {
+        desk.run(&format!(
+            "fuzz froggie -j 1 --seed 2 --cases 5 --json {flags} -- sh -c '{script}'"
+        ))
+    };
+    fuzz("").exits(0);
+    let failure = &fuzz("--disputed --shrink-time 3").exits(1).json()["failure"];
+    assert!(failure["notes"][0].as_str().unwrap().contains("disputed"));
+}

@@ -38,7 +38,7 @@ impl<R: Rules<Instance: Generated>> Posed<R> {
             name: entry.name,
             limits: settings.limits(usual),
             settings: settings.clone(),
-            reducer: InstanceReducer::new(),
+            reducer: InstanceReducer::new(settings.disputed),
         })
     }
 
@@ -132,8 +132,7 @@ impl<R: Rules<Instance: Generated>> Problem for Posed<R> {
     }
 
     fn admit(&self, _: &mut Worker, input: &[u8]) -> Result<Option<Case>> {
-        let is_allowed = |own: &R::Instance| self.settings.disputed || own.dispute().is_none();
-        let instance = R::Instance::parse(input).ok().filter(is_allowed);
+        let instance = R::Instance::parse(input).ok().filter(|own| self.reducer.allows(own));
         Ok(instance.map(|own| Self::case(R::Instance::NOUN.to_owned(), &own)))
     }
 

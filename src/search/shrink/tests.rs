@@ -55,7 +55,7 @@ fn shrunk_with<M: Mutant>(
 ) -> (M::Case, usize) {
     let (kind, best) = (mutant.failure(case).unwrap(), case.complexity());
     let mut oracle = MutantOracle { mutant, kind, best, runs: HashSet::new(), budget, workers };
-    let reducer = InstanceReducer::<M::Case>::new();
+    let reducer = InstanceReducer::<M::Case>::new(false);
     let small = shrink(&reducer, &mut oracle, case.to_string().as_bytes(), 1);
     let small = M::Case::parse(&small).unwrap();
     assert_eq!(mutant.failure(&small), Some(kind));
