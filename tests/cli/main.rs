@@ -12,6 +12,7 @@ mod fuzz;
 mod interact;
 mod judge;
 mod languages;
+mod manual;
 mod misbehaviour;
 mod programs;
 mod sandbox;

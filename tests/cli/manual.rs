@@ -1,0 +1,41 @@
+//! The examples in the README and the docs do what they show.
+
+use std::fs;
+
+use crate::support::{Desk, repository};
+
+/// Times and memory vary from run to run, and so do the columns around them.
+fn steady(text: &str) -> Vec<Vec<&str>> {
+    let is_measure =
+        |word: &str| word.contains('.') && word.trim_start_matches('(').parse::<f64>().is_ok();
+    let words = |line| str::split_whitespace(line).filter(|word| !is_measure(word)).collect();
+    text.trim().lines().map(words).collect()
+}
+
+/// Runs the commands of each `console` block, in a folder that has the repository's solutions.
+fn examples_hold(page: &str) {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink(repository("solutions"), desk.path("solutions")).unwrap();
+    let text = fs::read_to_string(repository(page)).unwrap();
+    let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let run = desk.shell(&command.replace("cargo run --release --", "callbluff"));
+        assert!(matches!(run.status, Some(0 | 1)), "{command}\n{}", run.stderr);
+        assert_eq!(steady(&run.stdout), steady(shown), "{command}\n{}", run.stdout);
+    }
+}
+
+#[test]
+fn the_readmes_examples_print_what_it_shows() {
+    needs!("g++", "python3");
+    examples_hold("README.md");
+}
+
+#[test]
+fn shards_run_under_gnu_parallel() {
+    needs!("parallel");
+    examples_hold("docs/command-line.md");
+}
