@@ -15,7 +15,7 @@ use super::workshop::{Workshop, case_files};
 use crate::model::Case;
 use crate::model::text::unknown_name;
 use crate::problems::{Problem, Purpose};
-use crate::program::{Build, Submission};
+use crate::program::{Build, Languages, Submission};
 use crate::report::{console, json, terminal, trace};
 use crate::search::{ProgramResults, Trial};
 
@@ -75,8 +75,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.watch {
         return Ok(Status::of_programs(&judge(args, &mut workshop, &submissions, &failed)?));
     }
-    let options = args.run.build_options()?;
-    Watched { submissions: &submissions, options: &options, cases: &args.cases }.repeat(|| {
+    let (languages, options) = (&Languages::load()?, &args.run.build_options()?);
+    Watched { submissions: &submissions, languages, options, cases: &args.cases }.repeat(|| {
         let programs = judge(args, &mut workshop, &submissions, &failed)?;
         // A save that does not compile says nothing about what failed before it.
         if programs.iter().all(|program| program.refusal.is_none()) {

@@ -23,7 +23,7 @@ Examples:
   callbluff replay froggie level.in | less"
 )]
 pub struct Args {
-    /// bluff, bluff-dmoj or froggie [default: the one that the files fit]
+    /// bluff, bluff-dmoj, froggie, a package or custom [default: the one that the files fit]
     problem: Option<String>,
     /// A case or a transcript; NAME.in and NAME.interaction find each other
     file: PathBuf,

@@ -12,20 +12,21 @@ use anyhow::Result;
 
 use super::status::Status;
 use super::workshop::case_files;
+use crate::files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
 use crate::process::signals;
-use crate::program::{Options, Submission, includes};
+use crate::program::{Languages, Options, Submission, includes};
 use crate::report::console;
 
 const TICK: Duration = Duration::from_millis(100);
 /// A larger file is an executable, and is not searched for includes.
 const SOURCE_BYTES: u64 = MIB;
-/// Scrolls the last run out of sight.
 const CLEAR: &str = "\x1b[H\x1b[2J";
 
 pub struct Watched<'a> {
     pub submissions: &'a [Submission],
+    pub languages: &'a Languages,
     pub options: &'a Options,
     pub cases: &'a [PathBuf],
 }
@@ -71,6 +72,7 @@ impl Watched<'_> {
         let mut paths = Vec::new();
         for submission in self.submissions {
             match submission {
+                Submission::File(path) if path.is_dir() => paths.extend(self.sources_in(path)),
                 Submission::File(path) => paths.push(path.clone()),
                 Submission::Command(words) => paths.extend(words.iter().map(PathBuf::from)),
             }
@@ -82,6 +84,14 @@ impl Watched<'_> {
             paths.extend([case.with_extension("ans"), case]);
         }
         paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
+    }
+
+    /// Not every file, or a report written into the folder would set off run after run.
+    fn sources_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = files::below(folder).unwrap_or_default();
+        paths.retain(|path| self.languages.of_extension(path).is_some());
+        paths.extend(["build", "run"].map(|script| folder.join(script)));
+        paths
     }
 }
 

@@ -32,7 +32,7 @@ fn a_game_is_stepped_scrubbed_and_played_in_light_and_dark() {
     page.shows(CURRENT_LINE, "F → 1");
     page.press(&["End", "ArrowLeft"]).shows("#caption", "column 2, facing west: an obstacle");
     assert!(fog_at_first > 0 && page.pixels("fog") == 0 && page.pixels("obstacle") > 0);
-    page.click("#log p:nth-child(7)").shows("#counter", "2 / 9");
+    page.click("#log p:has(+ [aria-current])").shows("#counter", "7 / 9");
     page.click("#scrubber");
     assert!(["4 / 9", "5 / 9"].contains(&&*page.text("#counter")));
 
@@ -111,6 +111,16 @@ fn a_problem_without_pictures_shows_its_transcript() {
     let mut page = Browser::open(&desk, "page.html");
     page.shows("#texts", "program  5\njudge    higher").press(&["ArrowRight", " "]);
     assert_eq!(page.eval("player.hidden"), true);
+}
+
+#[test]
+fn a_batch_problem_without_pictures_shows_input_answer_and_output() {
+    needs!("chromium");
+    let desk = desk_saying("4\n");
+    desk.write("sum.in", "1 2\n").write("sum.ans", "3\n");
+    desk.run("judge custom mine.sh --case sum.in --html page.html").exits(1);
+    let mut page = Browser::open(&desk, "page.html");
+    page.shows("#texts", "Input\n1 2").shows("#texts", "Expected\n3").shows("#texts", "Output\n4");
 }
 
 #[test]

@@ -45,6 +45,19 @@ fn it_follows_the_cases_and_outlives_a_bad_one() {
 }
 
 #[test]
+fn a_folder_is_watched_for_its_sources_and_not_for_reports() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("mine/main.py", "import word\n").write("mine/word.py", "print('squish')\n");
+    desk.write("a.in", SAMPLE_LEVEL).write("mine/page.html", "");
+    let command = desk.command("judge froggie mine --case a.in --watch --html mine/page.html");
+    let mut session = Session::start(command);
+    session.shows("passed 0 of 1").shows("watching 3 files");
+    save(&desk, "mine/word.py", "print('safe')\n");
+    session.shows("passed 1 of 1").signal(Signal::INT).exits(130);
+}
+
+#[test]
 fn bad_usage_ends_it_at_once() {
     Desk::new().run("judge froggie missing.py --watch").exits(2).complains("missing.py");
 }
