@@ -51,6 +51,7 @@ fn each_format_has_its_own_layout_and_keys() {
     assert_eq!(new["problem_format_version"], "2025-09");
     assert_eq!(new["type"], "interactive");
     assert_eq!(new["limits"]["time_limit"], 2.0);
+    assert_eq!(new["limits"]["time_multipliers"]["ac_to_time_limit"], 1.0);
     assert_eq!(old["uuid"], new["uuid"]);
 }
 

@@ -46,7 +46,11 @@ impl Format {
         let time = match self {
             // It has no key for this: judges derive the limit from the accepted submissions.
             Self::Legacy => String::new(),
-            Self::V2025_09 => format!("  time_limit: {:.1}\n", limits.cpu.as_secs_f64()),
+            // By default an accepted submission may use only half, which the JVM cannot promise.
+            Self::V2025_09 => format!(
+                "  time_limit: {:.1}\n  time_multipliers:\n    ac_to_time_limit: 1.0\n",
+                limits.cpu.as_secs_f64()
+            ),
         };
         let (version, output_mib) = (self.name(), limits.output_bytes / MIB);
         format!(
