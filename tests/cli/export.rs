@@ -166,3 +166,27 @@ fn a_folder_name_that_other_tools_refuse_gets_a_warning() {
     desk.run("export bluff-dmoj --out bluff-dmoj").exits(0).complains("a-z and 0-9");
     assert!(!desk.run("export bluff-dmoj --out dmoj2").exits(0).stderr.contains("warning"));
 }
+
+#[test]
+fn callbluff_verifies_its_own_exports() {
+    needs!("g++", "python3");
+    let desk = Desk::new();
+    for (problem, format) in
+        ["bluff", "froggie"].iter().flat_map(|p| [(p, "legacy"), (p, "2025-09")])
+    {
+        desk.run(&format!("export {problem} --out own --format {format}")).exits(0);
+        // A few small cases, and one submission for each verdict that is quick to get.
+        let kept = "depth_first.py|header_on_one_line|transposed|simulation.py|no_entering_cars";
+        let cases = "secret/(00[1-3]|.*entering-car)";
+        desk.shell(&format!("ls own/submissions/*/* | grep -vE '{kept}' | xargs rm")).exits(0);
+        desk.shell(&format!("ls own/data/secret/* | grep -vE '{cases}' | xargs rm")).exits(0);
+        desk.shell("rm -f own/submissions/submissions.yaml").exits(0);
+
+        let results = desk.run("verify own --time-limit 20 --json").exits(0).json();
+        let programs = results["programs"].as_array().unwrap().iter();
+        let verdicts: BTreeSet<_> = programs.map(|own| own["verdict"].as_str().unwrap()).collect();
+        assert!(verdicts.contains("AC") && verdicts.contains("WA"), "{results:#}");
+        desk.run("validate own own/data").exits(0);
+        fs::remove_dir_all(desk.path("own")).unwrap();
+    }
+}

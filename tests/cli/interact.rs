@@ -122,3 +122,16 @@ fn a_fault_on_the_judges_side_is_never_blamed_on_the_program() {
     desk.run("interact froggie level.in 1.out").exits(3).complains("not interactive");
     desk.run("interact bluf 1.in 1.out").exits(3).complains("did you mean bluff?");
 }
+
+#[test]
+fn callbluff_takes_it_as_an_interactor_under_either_convention() {
+    let desk = Desk::new();
+    desk.write("1.in", SAMPLE_BOARD).write("1.ans", "..\nX.\n");
+    desk.write_executable("interactor", "#!/bin/sh\nexec callbluff interact bluff \"$@\"\n");
+    for convention in ["kattis", "testlib"] {
+        let flags = format!("--case 1.in --interactor interactor --convention {convention} --json");
+        desk.run(&format!("judge custom {flags} -- callbluff solve bluff")).exits(0);
+        desk.run(&format!("judge custom {flags} -- callbluff solve bluff-dmoj"))
+            .rules("WA", "only bluff-dmoj has that line");
+    }
+}
