@@ -1,20 +1,22 @@
 // Blind Man's Bluff by depth-first search: try each unknown neighbour, then step back.
-import java.util.Scanner;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 
 public class DepthFirst {
     static final int[] DOWN = {-1, 0, 1, 0}, ACROSS = {0, 1, 0, -1}; // north, east, south, west
-    static final Scanner in = new Scanner(System.in);
+    static final BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
     static int rows, columns, heading;
     static char[][] board;
 
-    static boolean step(int direction) {
+    static boolean step(int direction) throws IOException {
         System.out.print("R\n".repeat((direction - heading + 4) % 4) + "F\n");
         System.out.flush();
         heading = direction;
-        return in.next().equals("1");
+        return in.readLine().equals("1");
     }
 
-    static void explore(int row, int column) {
+    static void explore(int row, int column) throws IOException {
         board[row][column] = '.';
         for (int direction = 0; direction < 4; direction++) {
             int r = row + DOWN[direction], c = column + ACROSS[direction];
@@ -28,11 +30,11 @@ public class DepthFirst {
         }
     }
 
-    public static void main(String[] args) {
-        rows = in.nextInt();
-        columns = in.nextInt();
-        int row = in.nextInt(), column = in.nextInt();
-        heading = "NESW".indexOf(in.next());
+    public static void main(String[] args) throws IOException {
+        rows = Integer.parseInt(in.readLine());
+        columns = Integer.parseInt(in.readLine());
+        int row = Integer.parseInt(in.readLine()), column = Integer.parseInt(in.readLine());
+        heading = "NESW".indexOf(in.readLine());
         board = new char[rows][columns];
         explore(row - 1, column - 1);
         for (char[] squares : board) System.out.println(new String(squares).replace('\0', 'X'));
