@@ -26,7 +26,7 @@ pub use wire::{Ending, Exit};
 
 /// The fork server that is linked into C and C++ programs.
 pub const NATIVE_SERVER: &str = include_str!("warm/server.c");
-/// The fork server for Python, which takes the script as its first argument.
+/// The fork server for Python, which runs under `-S` with the script as its first argument.
 pub const PYTHON_SERVER: &str = include_str!("warm/server.py");
 /// Set to make a program that holds `NATIVE_SERVER` serve.
 pub const SERVE_VARIABLE: &str = "CALLBLUFF_SERVE";

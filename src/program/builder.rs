@@ -264,6 +264,6 @@ fn native_server(cold: &Spec) -> Spec {
 fn python_server(cold: &Spec, script: &Path) -> Option<Spec> {
     let mut spec = Spec { adopts_orphans: true, ..cold.clone() };
     let place = spec.command.iter().position(|word| word == script)?;
-    spec.command.splice(place..place, ["-c".into(), process::PYTHON_SERVER.into()]);
+    spec.command.splice(place..place, ["-S", "-c", process::PYTHON_SERVER].map(Into::into));
     Some(spec)
 }

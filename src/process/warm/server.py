@@ -9,6 +9,7 @@ import atexit
 import gc
 import os
 import resource
+import site
 import sys
 
 ENDED, SERVING = 0, 2
@@ -20,6 +21,15 @@ HARMLESS = {
     *("array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions"),
     *("functools", "heapq", "itertools", "math", "operator", "random", "re", "string", "typing"),
 }
+
+
+def set_up_site() -> None:
+    """Does what `-S` left out, except for running `.pth` files.
+
+    What those import can double the cost of a fork. A script that needs one falls back to cold.
+    """
+    vars(site)["addpackage"] = lambda *_: None
+    site.main()
 
 
 def preload(names: "tuple[str, ...]") -> None:
@@ -95,6 +105,7 @@ def shut_down() -> None:
 
 
 def main() -> None:
+    set_up_site()
     del sys.argv[0]
     path = sys.argv[0]
     with open(path, "rb") as source:
