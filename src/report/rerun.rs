@@ -26,6 +26,10 @@ impl Rerun {
         self.with("--case", &not_a_flag(path))
     }
 
+    pub fn replay(&self, path: &Path) -> String {
+        format!("callbluff replay {} {}", shell_word(&self.problem), shell_word(&not_a_flag(path)))
+    }
+
     fn with(&self, flag: &str, value: &OsStr) -> String {
         let mut words = vec!["callbluff".into(), "judge".into(), self.problem.clone()];
         if let Submission::File(path) = &self.submission {

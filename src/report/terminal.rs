@@ -134,6 +134,9 @@ fn found(headline: &str, finding: &Finding, rerun: Option<&Rerun>) -> String {
         }
         if let Some(rerun) = rerun {
             text += &format!("{}  {}\n", styled(QUIET, "rerun"), rerun.of_file(path));
+            if finding.judged.outcome.transcript.is_some() {
+                text += &format!("{}  {}\n", styled(QUIET, "watch"), rerun.replay(path));
+            }
         }
     }
     text

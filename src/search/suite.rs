@@ -10,12 +10,14 @@ use crate::engine::Pool;
 use crate::model::{Case, Interrupted};
 
 const OUTPUT_BYTES: usize = 16 << 10;
+/// What a first failure may keep when the plan has no room: a long game, but not a flood.
+const FIRST_FAILURE_BYTES: usize = 512 << 10;
 const SHORT_STDERR_BYTES: usize = 512;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
     pub fail_fast: bool,
-    /// Memory for the transcripts, output and stderr of failures after the first.
+    /// Memory for the transcripts, output and stderr of failures.
     pub failure_bytes: usize,
     /// The same for accepted cases.
     pub success_bytes: usize,
@@ -67,11 +69,13 @@ impl Ledger {
         let bulk = transcript_bytes + outcome.output.len() + outcome.stderr.len();
         let room =
             if has_failed { &mut self.plan.failure_bytes } else { &mut self.plan.success_bytes };
-        if has_failed && place < self.first_failure {
+        let is_first = has_failed && place < self.first_failure;
+        if is_first {
             self.first_failure = place;
-        } else if bulk <= *room {
+        }
+        if bulk <= *room {
             *room -= bulk;
-        } else {
+        } else if !is_first || bulk > FIRST_FAILURE_BYTES {
             let kept = if has_failed { SHORT_STDERR_BYTES } else { 0 };
             outcome.stderr = outcome.stderr[outcome.stderr.len().saturating_sub(kept)..].to_vec();
             (outcome.transcript, outcome.output) = (None, Vec::new());

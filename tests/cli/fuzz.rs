@@ -59,6 +59,14 @@ fn bluff_failures_shrink_to_the_smallest_board_that_shows_them() {
 }
 
 #[test]
+fn a_saved_game_comes_with_a_command_that_replays_it() {
+    let desk = Desk::new();
+    let run = desk.run("fuzz bluff --seed 1 -- echo X").exits(1);
+    let replay = run.stdout.lines().find_map(|line| line.strip_prefix("watch  ")).unwrap();
+    desk.shell(replay).exits(0).prints("WA wrong map");
+}
+
+#[test]
 fn judge_shrinks_a_users_case_and_leaves_it_alone() {
     needs!("g++");
     let desk = desk_with("froggie/wrong_answer/no_parked_cars.cpp");

@@ -83,7 +83,10 @@ fn a_small_programs_memory_is_its_own_and_a_runaway_is_stopped_early() {
     needs!("gcc");
     let desk = zoo_desk("zoo.c");
     let peak = |act| judge(&desk, act, "zoo.c").first_case()["memory_kib"].as_u64().unwrap();
-    assert!(peak("behaves") < 3 << 10);
+    // The flood makes the harness large, and the next program must not inherit that.
+    let flood = "zoo.c --case a.in --case a.in -j 2 -- sh -c 'printf \"..\\nX.\\n\"'";
+    let after = &judge(&desk, "endless-steps", flood).json()["programs"][1]["cases"][0];
+    assert!(after["memory_kib"].as_u64().unwrap() < 8 << 10, "{after}");
     assert!((12 << 10..15 << 10).contains(&peak("steady")));
     assert!(peak("endless-allocation") < 1 << 20);
 }
