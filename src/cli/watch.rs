@@ -16,7 +16,7 @@ use crate::files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
 use crate::process::signals;
-use crate::program::{Languages, Options, Submission, includes};
+use crate::program::{Languages, Options, Submission, folder, includes};
 use crate::report::console;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -74,6 +74,7 @@ impl Watched<'_> {
             match submission {
                 Submission::File(path) if path.is_dir() => paths.extend(self.sources_in(path)),
                 Submission::File(path) => paths.push(path.clone()),
+                Submission::File(path) => paths.extend(folder::files_of(path).unwrap_or_default()),
                 Submission::Command(words) => paths.extend(words.iter().map(PathBuf::from)),
             }
         }
@@ -81,7 +82,7 @@ impl Watched<'_> {
         let sources: Vec<_> = paths.iter().filter(is_source).cloned().collect();
         paths.extend(includes::of(&sources, &self.options.flags));
         for case in case_files(self.cases).unwrap_or_default() {
-            paths.extend([case.with_extension("ans"), case]);
+            paths.extend([case.with_extension("ans"), case.with_extension("out"), case]);
         }
         paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
     }

@@ -33,6 +33,11 @@ pub struct Duel {
 }
 
 impl Duel {
+    /// Whether it ended with both sides waiting to read.
+    pub fn is_deadlock(&self) -> bool {
+        self.contestant.cut == Some(Cut::Deadlock)
+    }
+
     /// `ruling` is the interactor's. The caller deals with an interactor that itself failed.
     pub fn outcome(self, ruling: Result<(), Mistake>) -> Outcome {
         let (written, missing) =

@@ -21,6 +21,11 @@ impl Excerpt {
         }
     }
 
+    /// Of the whole stream.
+    pub fn length(&self) -> u64 {
+        self.kept.len() as u64 + self.dropped
+    }
+
     /// What was kept, less the lines that start with any of `noise`.
     pub fn without<'a>(&self, noise: impl Iterator<Item = &'a str> + Clone) -> Vec<u8> {
         let mut text = self.kept.clone();

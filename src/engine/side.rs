@@ -120,6 +120,10 @@ impl<'a> Side<'a> {
             Source::Stderr => {
                 let length = read(&mut self.stderr, events, buffer)?;
                 self.stderr_excerpt.push(&buffer[..length]);
+                if self.program.counts_stderr && self.stderr_excerpt.length() > self.output_limit {
+                    self.cut_short(Cut::Output)?;
+                    self.cut = self.cut.or(Some(Cut::Output));
+                }
             }
             Source::Stdout => {
                 let length = read(&mut self.stdout, events, buffer)?;

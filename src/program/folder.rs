@@ -71,6 +71,20 @@ impl Builder {
         Ok(build)
     }
 
+    /// Whether it is a file for a shell, or for an interpreter that only its `#!` line names.
+    pub fn is_script(&self, path: &Path) -> bool {
+        let names_interpreter = || !command::shebang(path).is_empty();
+        path.is_file()
+            && self.languages.of_extension(path).is_none()
+            && (path.extension() == Some("sh".as_ref()) || names_interpreter())
+    }
+
+    /// Runs a script through its interpreter, so that it needs no run bit.
+    pub fn build_script(&self, path: &Path, options: &Options, limits: Limits) -> Result<Build> {
+        let words = [interpreter_of(path), vec![std::path::absolute(path)?.into()]].concat();
+        Ok(Build::Ready(Box::new(self.wrap_command(words, None, options, limits)?)))
+    }
+
     /// The one language of a file, or of the sources in a folder.
     pub fn language_in(&self, path: &Path, options: &Options) -> Result<Option<&Arc<Language>>> {
         let mut found: Vec<&Arc<Language>> = Vec::new();

@@ -54,6 +54,8 @@ pub struct Program {
     pub sanitizer_mib: u64,
     /// Folders whose files are copied into its working folder before each run.
     pub working_files: Vec<PathBuf>,
+    /// Whether stderr has an output limit too.
+    pub counts_stderr: bool,
     cold: Spec,
     warm: Option<Spec>,
     /// Keeps the build from being evicted.

@@ -5,15 +5,18 @@ mod support;
 #[path = "../zoo/mod.rs"]
 mod zoo;
 
+mod custom;
 mod data;
 mod export;
 mod export_validators;
 mod fuzz;
 mod interact;
+mod interactors;
 mod judge;
 mod languages;
 mod manual;
 mod misbehaviour;
+mod packages;
 mod programs;
 mod sandbox;
 mod surroundings;

@@ -12,7 +12,7 @@ use super::official::{Convention, Official, Ruling, excerpt};
 use super::setup::Setup;
 use super::tray::{self, Feedback, Tray, Trays};
 use crate::engine::{Facts, Worker};
-use crate::model::{Case, Content, Limits, MIB, Outcome, Usage};
+use crate::model::{Case, Content, JudgeFailure, Limits, MIB, Outcome, Usage};
 use crate::program::Program;
 
 /// An interactor must still be there when the contestant's wall limit ends the game.
@@ -181,7 +181,17 @@ impl Jury {
             (&interactor.program, &pass.arguments_of(interactor, || Ok(log.clone().into()))?),
             &|facts| interactor.accepts(facts),
         )?;
-        let (ruling, feedback) = self.hear(interactor, &duel.interactor, pass.tray)?;
+        let (ruling, feedback) = match self.hear(interactor, &duel.interactor, pass.tray) {
+            // The interactor was sound until we ended the game.
+            Err(_) if duel.is_deadlock() => return Ok((duel.outcome(Ok(())), Feedback::default())),
+            Err(error) => {
+                let Some((verdict, cause)) = duel.contestant.fault() else { return Err(error) };
+                bail!(JudgeFailure(format!(
+                    "{error:#}\nThe program would have got {verdict}: {cause}"
+                )));
+            }
+            heard => heard?,
+        };
         let mut outcome = duel.outcome(ruling.decision.clone());
         note(&mut outcome, interactor, ruling);
         if is_testlib && self.checkers.is_empty() && log.metadata().is_ok_and(|own| own.len() > 0) {

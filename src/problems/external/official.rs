@@ -91,23 +91,35 @@ pub struct Ruling {
 impl Post {
     pub fn fill(&self, builder: &Builder) -> Result<Official> {
         let Self { role, name, path, limits, .. } = self;
-        let is_script = path.is_file()
-            && builder.languages.of_extension(path).is_none()
-            && (path.extension() == Some("sh".as_ref()) || files::head(path, 2)? == b"#!");
-        let build = if is_script {
-            let words = [folder::interpreter_of(path), vec![std::path::absolute(path)?.into()]];
-            let program = builder.wrap_command(words.concat(), None, &Options::default(), *limits);
-            program.map(|program| Build::Ready(Box::new(program)))
-        } else {
-            builder.build(&Submission::File(path.clone()), &self.options(builder), *limits)
+        let build = match builder.is_script(path) {
+            true => builder.build_script(path, &Options::default(), *limits),
+            false => {
+                builder.build(&Submission::File(path.clone()), &self.options(builder), *limits)
+            }
         };
         match build.map_err(|error| error.context(format!("the {role} {name}")))? {
-            Build::Ready(program) => Ok(Official { post: self.clone(), program: *program }),
+            Build::Ready(mut program) => {
+                program.counts_stderr = true;
+                if program.working_files.is_empty() && self.has_data_files(builder)? {
+                    program.working_files.push(std::path::absolute(path)?);
+                }
+                Ok(Official { post: self.clone(), program: *program })
+            }
             Build::Refused(words) => {
                 let words = clipped(&words, SHOWN_CHARACTERS);
                 bail!(JudgeFailure(format!("the {role} {name} does not compile\n{words}")))
             }
         }
+    }
+
+    /// Whether it is a folder with files that it may want to read, which are worth copying for each run.
+    fn has_data_files(&self, builder: &Builder) -> Result<bool> {
+        let is_code = |file: &PathBuf| {
+            let mut headers = builder.languages.all().iter().flat_map(|own| &own.headers);
+            builder.languages.of_extension(file).is_some()
+                || headers.any(|own| file.extension() == Some(own.as_ref()))
+        };
+        Ok(self.path.is_dir() && !folder::files_of(&self.path)?.iter().all(is_code))
     }
 
     /// testlib's own programs lie in folders beside its header, and so do those of many users.

@@ -25,7 +25,7 @@ const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safet
 const MOST_SECONDS: u32 = 1_000_000;
 const MOST_MIB: u32 = 1 << 20;
 /// What submissions get while the time limit is being derived from them.
-const PROVISIONAL_SECONDS: f64 = 60.0;
+const PROVISIONAL_SECONDS: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::submissions::Example;
 use super::{INPUT_VALIDATOR, OUTPUT_VALIDATOR, Package};
 use crate::files;
 use crate::model::{JudgeFailure, Limits, MIB};
@@ -37,12 +38,13 @@ impl Package {
         let name = path.strip_prefix(&self.root)?.display().to_string();
         let mut path = path.to_owned();
         if !self.manifest.constants.is_empty() {
-            let copy = self.new_folder()?.join(path.file_name().unwrap_or_default());
-            self.copy(
-                &path,
-                &if path.is_dir() { copy.clone() } else { copy.with_file_name("") },
-                true,
-            )?;
+            // A lone file may include a header that lies beside it.
+            let (stage, own_name) = (self.new_folder()?, path.file_name().unwrap_or_default());
+            let copy = stage.join(own_name);
+            match path.is_dir() {
+                true => self.copy(&path, &copy, true)?,
+                false => self.copy(&path.with_file_name(""), &stage, true)?,
+            }
             path = copy;
         }
         Ok(Post {
@@ -68,6 +70,11 @@ impl Package {
             by_path().or_else(|| self.examples.iter().find(|own| Some(&own.path) == real.as_ref()));
         if real.is_none() || folder::has_scripts(path) {
             return builder.build(&Submission::File(path.to_owned()), options, limits);
+        }
+        let is_unnamed =
+            |example: &Example| example.language.is_none() && options.language.is_none();
+        if example.is_some_and(is_unnamed) && builder.is_script(path) {
+            return builder.build_script(path, options, limits);
         }
         let language = match example.filter(|_| options.language.is_none()) {
             Some(example) => Some(example_language(builder, path, example.language.as_deref())?),

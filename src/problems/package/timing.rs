@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Package;
 use super::submissions::Example;
@@ -10,6 +10,8 @@ use crate::engine::Pool;
 use crate::model::{Case, JudgeFailure, Verdict};
 use crate::problems::{Problem, Remark};
 use crate::program::{Build, Builder, Options, Program};
+
+const FALLBACK: Duration = Duration::from_secs(2);
 
 impl Package {
     /// The least multiple of the resolution that leaves the slowest run its headroom.
@@ -32,18 +34,24 @@ impl Package {
                 example.rules.iter().any(|rule| rule.is_lower_bound() && rule.covers(&case.name))
             };
             match longest_run(problem, &program, cases.iter().filter(counts).collect(), pool)? {
-                Some(cpu) => slowest = slowest.max(Some((cpu, &example.name))),
-                None => remarks.push(Remark::Warning(format!(
-                    "submissions/{} does not end, so it has no say in the time limit",
-                    example.name
-                ))),
+                Ok(cpu) => slowest = slowest.max(Some((cpu, &example.name))),
+                Err(why) => {
+                    let name = &example.name;
+                    let warning = format!("submissions/{name} has no say in the time limit: {why}");
+                    remarks.push(Remark::Warning(warning));
+                }
             }
         }
         let (headroom, resolution) = (self.manifest.headroom, self.manifest.resolution);
-        let (cpu, name) = slowest.context(
-            "the package states no time limit, and has no accepted submission that runs here \
-             to derive one from: give --time-limit",
-        )?;
+        let Some((cpu, name)) = slowest else {
+            remarks.push(Remark::Warning(format!(
+                "{}: no time limit is stated and no accepted submission could be timed, \
+                 so it is {} s; --time-limit sets another",
+                self.name,
+                FALLBACK.as_secs()
+            )));
+            return Ok((FALLBACK, remarks));
+        };
         let steps = (cpu.as_secs_f64() * headroom / resolution).ceil().max(1.0);
         let limit = Duration::from_millis(((steps * resolution * 1e3).round() as u64).max(1));
         remarks.push(Remark::Note(format!(
@@ -55,24 +63,25 @@ impl Package {
     }
 }
 
-/// `None` if a run used up even the provisional limit.
+/// The inner error tells why the runs are no measure.
 fn longest_run(
     problem: &dyn Problem,
     program: &Program,
     cases: Vec<&Case>,
     pool: &mut Pool,
-) -> Result<Option<Duration>> {
+) -> Result<Result<Duration, String>> {
     let (sender, times) = std::sync::mpsc::channel();
-    let endless = pool.find(cases.into_iter(), |worker, case| {
+    let spoiled = pool.find(cases.into_iter(), |worker, case| {
         let outcome = match problem.judge(worker, program, case) {
             Err(error) if error.is::<JudgeFailure>() => {
-                return Err(error.context(format!("cannot derive the time limit on {}", case.name)));
+                return Ok(Some(format!("the judge failed on {}", case.name)));
             }
             outcome => outcome?,
         };
         let _ = sender.send(outcome.usage.cpu);
-        let has_waited_out = outcome.usage.wall >= program.limits.wall;
-        Ok((outcome.verdict == Verdict::TimeLimit || has_waited_out).then_some(()))
+        let is_endless =
+            outcome.verdict == Verdict::TimeLimit || outcome.usage.wall >= program.limits.wall;
+        Ok(is_endless.then(|| format!("it does not end on {}", case.name)))
     })?;
-    Ok(endless.is_none().then(|| times.try_iter().max().unwrap_or_default()))
+    Ok(spoiled.map_or_else(|| Ok(times.try_iter().max().unwrap_or_default()), |(_, why)| Err(why)))
 }

@@ -59,12 +59,13 @@ fn caps(draft: &Draft, most_chunks: usize) -> Vec<Edit> {
     everywhere.chain(in_parts).collect()
 }
 
-/// 0, 1, 2, the powers of ten, and then ever closer to `size`.
+/// A few small numbers, then a binary search whose probes stay the same as `size` falls, so that
+/// none is run twice. Last come steps that keep the low bits, for faults that need them.
 fn lower(size: u64) -> impl Iterator<Item = u64> {
-    let small =
-        [0, 1, 2].into_iter().chain(successors(Some(10_u64), |power| power.checked_mul(10)));
-    let steps = successors(Some(size / 2), |step| Some(step / 2)).take_while(|&step| step > 0);
-    small.take_while(move |&own| own < size).chain(steps.map(move |step| size - step))
+    let bits = (0..u64::BITS).rev().filter(move |bit| size >> bit & 1 == 1);
+    let probes = bits.clone().map(move |bit| (size >> bit << bit) - 1);
+    let small = [0, 1, 2, 10, 100].into_iter().take_while(move |&own| own < size);
+    small.chain(probes).chain(bits.map(move |bit| size - (1 << bit)))
 }
 
 fn simpler_words(draft: &Draft, word: usize) -> Vec<Edit> {

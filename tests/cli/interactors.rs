@@ -1,0 +1,109 @@
+//! Runs against an interactor that is a program: who is to blame, whatever the scheduling.
+
+use crate::support::{Desk, Run};
+
+/// Says 1, wants 2, and then wants the end.
+const STRICT: &str =
+    "echo 1; read n || exit 43; [ \"$n\" = 2 ] || exit 43; read n && exit 43; exit 42";
+
+fn duel_under(flags: &str, cases: u32, interactor: &str, contestant: &str) -> Run {
+    let desk = Desk::new();
+    desk.write("judge.sh", interactor);
+    for case in 0..cases {
+        desk.write(&format!("cases/{case}.in"), "\n");
+    }
+    let command = format!(
+        "judge custom --case cases --interactor judge.sh --convention kattis --json {flags} -- sh -c"
+    );
+    Run::of(desk.command(&command).arg(contestant))
+}
+
+fn duel(interactor: &str, contestant: &str) -> Run {
+    duel_under("--time-limit 5", 1, interactor, contestant)
+}
+
+#[track_caller]
+fn always(verdict: &str, interactor: &str, contestant: &str) {
+    let document = duel_under("--jobs 4", 12, interactor, contestant).json();
+    for case in document["programs"][0]["cases"].as_array().unwrap() {
+        assert_eq!(case["verdict"], verdict, "{contestant}: {case:#}");
+    }
+}
+
+#[test]
+fn a_wrong_line_wins_over_whatever_follows_it() {
+    for ending in ["exit 3", "kill -SEGV $$", "while :; do :; done", "read n; read n", "exit 0"] {
+        always("WA", STRICT, &format!("echo 5; {ending}"));
+    }
+    always("WA", "read n; sleep 0.1; exit 43", "echo 5; exit 3");
+}
+
+#[test]
+fn a_crash_wins_over_the_silence_that_it_causes() {
+    always("RTE", STRICT, "exit 3");
+    always("RTE", STRICT, "exec >&-; sleep 0.05; exit 3");
+    always("RTE", STRICT, "printf 5; exit 3");
+    always("WA", STRICT, "exit 0");
+}
+
+#[test]
+fn a_right_game_still_needs_a_clean_end() {
+    always("AC", STRICT, "read n; echo 2");
+    always("RTE", STRICT, "read n; echo 2; exit 3");
+    always("RTE", "exit 42", "sleep 0.05; exit 3");
+    duel_under("--time-limit 0.2", 1, "exit 42", "while :; do :; done").rules("TLE", "CPU time");
+    duel_under("--time-limit 0.2", 1, STRICT, "sleep 60").rules("ILE", "wall-clock");
+}
+
+#[test]
+fn neither_side_sees_a_broken_pipe() {
+    always("AC", "exit 42", "cat; seq 100000");
+    always("AC", "cat > /dev/null; seq 100000 || exit 1; exit 42", "true");
+    always("AC", "seq 500000 || exit 1; exit 42", "exec <&-; sleep 0.05");
+}
+
+#[test]
+fn both_sides_may_write_much_before_either_reads() {
+    let interactor = "seq 100000; [ $(head -n 100000 | wc -l) = 100000 ] && exit 42; exit 43";
+    duel(interactor, "seq 100000; cat > /dev/null").exits(0);
+    duel("seq 600000; read n; exit 42", "head -n 600000 | tail -n 1").exits(0);
+}
+
+#[test]
+fn both_sides_reading_is_a_deadlock_with_its_exchange() {
+    let run = duel(STRICT, "read n; read n").exits(1).rules("ILE", "deadlock");
+    assert!(run.first_case()["explanation"].as_str().unwrap().contains("judge    1"));
+    duel("read n || exit 1; exit 42", "read n").exits(1).rules("ILE", "deadlock");
+}
+
+#[test]
+fn a_contestant_that_floods_is_at_fault_itself() {
+    let desk = Desk::new();
+    desk.write(
+        "p/problem.yaml",
+        "type: interactive\nlimits: {time_limit: 5, output: 1, validation_output: 1}\n",
+    );
+    desk.write("p/data/secret/1.in", "").write("p/output_validator/run", "cat; exit 42");
+    desk.run("judge p --json -- yes").exits(1).rules("OLE", "1 MiB");
+}
+
+#[test]
+fn an_interactor_that_crashes_hangs_or_floods_is_never_the_contestants_fault() {
+    duel("echo 1; kill -SEGV $$", "read n; exit 3").exits(3).rules("JE", "SIGSEGV");
+    duel("read n; exit 0", "exit 3").exits(3).rules("JE", "would have got RTE");
+    let desk = Desk::new();
+    let limits = "limits: {time_limit: 0.2, validation_time: 0.3, validation_output: 1}";
+    desk.write("p/problem.yaml", format!("type: interactive\n{limits}\n"))
+        .write("p/data/secret/1.in", "");
+    for (interactor, contestant, cause) in [
+        ("sleep 60", "read n", "wall-clock"),
+        ("while :; do :; done", "read n", "CPU time"),
+        ("exec yes", "cat > /dev/null", "output limit"),
+        ("exec yes", "sleep 60", "output limit"),
+    ] {
+        desk.write("p/output_validator/run", interactor);
+        Run::of(desk.command("judge p --json -- sh -c").arg(contestant))
+            .exits(3)
+            .rules("JE", cause);
+    }
+}
