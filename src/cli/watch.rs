@@ -16,7 +16,7 @@ use crate::files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
 use crate::process::signals;
-use crate::program::{Languages, Options, Submission, folder, includes};
+use crate::program::{Languages, Options, Submission, includes};
 use crate::report::console;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -74,7 +74,6 @@ impl Watched<'_> {
             match submission {
                 Submission::File(path) if path.is_dir() => paths.extend(self.sources_in(path)),
                 Submission::File(path) => paths.push(path.clone()),
-                Submission::File(path) => paths.extend(folder::files_of(path).unwrap_or_default()),
                 Submission::Command(words) => paths.extend(words.iter().map(PathBuf::from)),
             }
         }

@@ -64,6 +64,14 @@ fn whole_tests_are_dropped_and_then_shrunk_inside() {
 }
 
 #[test]
+fn blocks_of_one_width_are_told_apart_by_their_counts() {
+    let graph = "6 3 4\n1 2\n3 4\n5 6\n1 3\n777 4\n2 6\n4 5\n";
+    assert_eq!(shrunk(graph, "777"), "0 1 1\n0 0\n777 0\n");
+    assert_eq!(shrunk("3\n4\nabcd\n2\nxy\n5\nqq@qq\n", "@"), "1\n1\n@\n");
+    assert_eq!(shrunk("10 20\n30 777\n50 60\n70 80\n", "777"), "0 777\n");
+}
+
+#[test]
 fn permutations_and_trees_are_renumbered() {
     let has_descent = |text: &str| !text.split_whitespace().skip(1).is_sorted();
     assert_eq!(shrunk_with(false, "6\n1 2 6 3 4 5\n", has_descent), "2\n2 1\n");
