@@ -10,7 +10,7 @@ use super::game;
 use super::pool::Leash;
 use super::session::Session;
 use super::side::Side;
-use crate::model::{Content, Interactor, Interrupted, Outcome};
+use crate::model::{Content, Interactor, Outcome};
 use crate::process::{Core, Runner};
 use crate::program::Program;
 
@@ -60,23 +60,16 @@ impl Worker {
         }
     }
 
-    /// Makes `attempt` with warm starts, and believes it only if the result `is_routine`.
-    /// Otherwise the result is that of a second attempt, with cold starts.
-    pub fn warm_first<T>(
-        &mut self,
-        attempt: impl Fn(&mut Self) -> Result<T>,
-        is_routine: impl Fn(&T) -> bool,
-    ) -> Result<T> {
+    /// Makes `attempt` with warm starts where it can, and tells whether there was any.
+    pub fn warmly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         (self.is_warm, self.ran_warm) = (!self.distrusts_warm, false);
-        let warm = attempt(self);
+        let result = attempt(self);
         self.is_warm = false;
-        let is_final = warm.as_ref().map_or_else(|error| error.is::<Interrupted>(), &is_routine);
-        if is_final || !self.ran_warm {
-            return warm;
-        }
-        let cold = attempt(self)?;
-        self.distrusts_warm = is_routine(&cold);
-        Ok(cold)
+        (result, self.ran_warm)
+    }
+
+    pub fn stay_cold(&mut self) {
+        self.distrusts_warm = true;
     }
 
     pub fn batch(

@@ -15,7 +15,7 @@ pub use finding::Finding;
 pub use results::{Expectation, Judged, ProgramResults};
 
 use crate::engine::Worker;
-use crate::model::{Case, JudgeFailure, Outcome, Verdict};
+use crate::model::{Case, Interrupted, JudgeFailure, Outcome, Verdict};
 use crate::problems::Problem;
 use crate::program::Program;
 
@@ -39,19 +39,40 @@ impl Trial<'_> {
         }
     }
 
-    /// Judges the case that `make` gives, and returns it if its outcome `is_sought`, cold.
+    /// Judges the case that `make` gives, and returns it if its outcome `is_sought`.
+    /// A warm run is believed only when it finds nothing.
     fn seek(
         &self,
         worker: &mut Worker,
         make: impl Fn(&mut Worker) -> Result<Option<Case>>,
         is_sought: impl Fn(&Outcome) -> bool,
     ) -> Result<Option<(Case, Outcome)>> {
-        let attempt = |worker: &mut Worker| {
+        let attempt = |worker: &mut Worker| -> Result<_> {
             let Some(case) = make(worker)? else { return Ok(None) };
             let outcome = self.judge(worker, &case)?;
             Ok(is_sought(&outcome).then_some((case, outcome)))
         };
-        if self.may_warm { worker.warm_first(attempt, Option::is_none) } else { attempt(worker) }
+        if !self.may_warm {
+            return attempt(worker);
+        }
+        let warm = match worker.warmly(attempt) {
+            (result @ Ok(None), _) | (result, false) => return result,
+            (Err(error), _) if error.is::<Interrupted>() => return Err(error),
+            (result, true) => result.ok().flatten(),
+        };
+        if let Some(cold) = attempt(worker)? {
+            return Ok(Some(cold));
+        }
+        // If it now passes warm as well, the start was not the cause: the program is flaky.
+        // A broken limit proves nothing, because warm figures err high.
+        let flaky = warm.filter(|(_, outcome)| {
+            matches!(outcome.verdict, Verdict::WrongAnswer | Verdict::RunTimeError)
+                && matches!(worker.warmly(attempt), (Ok(None), true))
+        });
+        if flaky.is_none() {
+            worker.stay_cold();
+        }
+        Ok(flaky)
     }
 
     fn explained(&self, case: Arc<Case>, outcome: Outcome) -> Judged {

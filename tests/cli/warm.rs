@@ -109,3 +109,28 @@ fn a_module_beside_the_script_wins_over_a_preloaded_one() {
         .write("heapq.py", "MAP = 'X'\n");
     assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "WA");
 }
+
+#[test]
+fn a_flaky_failure_is_not_mistaken_for_the_warm_starts_fault() {
+    needs!("python3");
+    let desk = Desk::new();
+    let mark = desk.path("once");
+    desk.write(
+        "a.py",
+        format!(
+            "import os\nprint('.' if os.path.exists({mark:?}) else 'X')\nopen({mark:?}, 'w')\n"
+        ),
+    );
+    desk.run("fuzz bluff a.py --max-size 1x1 --cases 6 -j 1").exits(1).prints("flaky");
+}
+
+#[test]
+fn output_that_python_loses_at_exit_is_lost_warm_too() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write(
+        "a.py",
+        "import gc\ngc.disable()\ndef cycle(): pass\nout = open(1, 'w')\nout.write('.')\n",
+    );
+    both(&desk, "bluff a.py --max-size 1x1 --cases 3", "");
+}

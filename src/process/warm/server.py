@@ -56,6 +56,7 @@ def serve() -> None:
         channel.send(REPLY.pack(kind, value, cpu, usage.ru_maxrss))
 
     # Otherwise a child's first collection would touch, and so copy, every page.
+    gc.collect()
     gc.freeze()
     reply(SERVING, os.getpid(), resource.getrusage(resource.RUSAGE_SELF))
     while True:
@@ -125,8 +126,9 @@ def main() -> None:
         if not (request.code is None or (isinstance(request.code, int) and request.code == 0)):
             raise
     del namespace
-    # A module that the script loaded may hold state that only the real shutdown knows of.
-    if len(sys.modules) == modules_before:
+    # A module that the script loaded may hold state that only the real shutdown knows of,
+    # and without the collector that shutdown frees things in another order.
+    if len(sys.modules) == modules_before and gc.isenabled():
         shut_down()
 
 
