@@ -29,8 +29,7 @@ impl Facts {
             let used = usage.memory_kib as f64 / 1024.0;
             (Verdict::MemoryLimit, format!("used {used:.1} MiB of memory; {}", self.memory_limit()))
         } else if has_crashed && self.reported_no_memory {
-            let limit = self.memory_limit();
-            (Verdict::MemoryLimit, format!("ran out of heap or stack memory; {limit}"))
+            (Verdict::MemoryLimit, self.exhaustion())
         } else if cut == Some(Cut::Output) {
             let limit = limits.output_bytes / MIB;
             (Verdict::OutputLimit, format!("printed more than the output limit of {limit} MiB"))
@@ -52,7 +51,8 @@ impl Facts {
     /// The outcome of a batch run. `checked` counts only if the run had no fault.
     pub fn outcome(self, checked: Result<(), Mistake>) -> Outcome {
         let fault = self.fault().map(|(verdict, message)| Outcome::new(verdict, message));
-        self.complete(fault.unwrap_or_else(|| checked.into()))
+        let outcome = fault.unwrap_or_else(|| self.ruled(checked));
+        self.complete(outcome)
     }
 
     /// The outcome of an interactive run. `written` judges what the program did write, and comes
@@ -66,7 +66,7 @@ impl Facts {
         let mut outcome = match (written, self.fault()) {
             (Err(mistake), _) => Err(mistake).into(),
             (Ok(()), Some((verdict, message))) => Outcome::new(verdict, message),
-            (Ok(()), None) => missing.into(),
+            (Ok(()), None) => self.ruled(missing),
         };
         let was_reading = matches!(self.cut, Some(Cut::Deadlock | Cut::Wall { was_reading: true }));
         let mut add = |line: &str| outcome.message += &format!("\n{line}");
@@ -80,6 +80,20 @@ impl Facts {
             _ => {}
         }
         self.complete(outcome)
+    }
+
+    /// A runtime can exit with 0 after one of its threads has run out of memory.
+    fn ruled(&self, ruling: Result<(), Mistake>) -> Outcome {
+        match ruling {
+            Err(_) if self.reported_no_memory => {
+                Outcome::new(Verdict::MemoryLimit, self.exhaustion())
+            }
+            ruling => ruling.into(),
+        }
+    }
+
+    fn exhaustion(&self) -> String {
+        format!("ran out of heap or stack memory; the limit is {} MiB", self.limits.memory_mib)
     }
 
     fn complete(self, outcome: Outcome) -> Outcome {
@@ -121,9 +135,9 @@ impl Facts {
         if !has_printed {
             lines.push(match exchange.silence_hint {
                 Some(hint) => {
-                    format!("Nothing was ever printed, so it may want more input: {hint}.")
+                    format!("Nothing was ever printed, so it may wait for end-of-file, or for more input: {hint}.")
                 }
-                None => "Nothing was ever printed, so it may want more input than there is.".into(),
+                None => "Nothing was ever printed, so it may wait for end-of-file, or for more input.".into(),
             });
         }
         lines

@@ -68,7 +68,7 @@ impl<'a> Watch<'a> {
 
     /// Counts `elapsed` towards the wall limit, less the time that it ran or queued to run.
     pub fn charge(&mut self, elapsed: Duration) {
-        if !self.last.as_ref().is_some_and(Sample::is_runnable) {
+        if self.last.as_ref().is_some_and(|last| !last.is_runnable() && !last.is_empty()) {
             self.asleep += elapsed.saturating_sub(self.busy);
         }
     }

@@ -145,7 +145,11 @@ impl Running<'_> {
     }
 
     pub fn sample(&mut self) -> Sample {
-        Sample::of(self.runner.census.take())
+        let sample = Sample::of(self.runner.census.take());
+        if sample.is_empty() {
+            self.runner.census.wake_root();
+        }
+        sample
     }
 
     /// Blocks unless `exit_signal` is readable.
@@ -203,9 +207,7 @@ fn unlock(folder: &Path) -> io::Result<()> {
 
 fn start_error(executable: &Path, errno: i32) -> anyhow::Error {
     let advice = match errno {
-        libc::ENOENT if executable.exists() => {
-            "; its #! line names a missing interpreter, or ends in a carriage return"
-        }
+        libc::ENOENT if executable.exists() => "; the loader that it names is not installed",
         libc::ENOEXEC => "; it is not a program for this machine",
         _ => "",
     };

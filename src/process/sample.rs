@@ -75,6 +75,11 @@ impl Sample {
         self.threads.iter().any(|thread| thread.stat.state == 'R')
     }
 
+    /// Whether the program has yet to start, or has ended and waits to be reaped.
+    pub fn is_empty(&self) -> bool {
+        self.threads.is_empty()
+    }
+
     /// How long its threads have run, or queued to run, since `earlier`.
     pub fn busy_since(&self, earlier: Option<&Self>) -> Duration {
         let before = |thread: &Thread| {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::os::fd::AsFd;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use wait_timeout::ChildExt;
@@ -38,13 +38,18 @@ pub fn run(spec: &Spec) -> Result<Finished> {
     // With no request to follow, the launcher ends when the tool does.
     rustix::net::shutdown(&runner.socket, rustix::net::Shutdown::Write)?;
 
-    let started = Instant::now();
+    // Queueing for a core is left out, so that a busy machine causes no compile error.
+    let mut asleep = Duration::ZERO;
     let mut census = Census::below(rustix::process::Pid::from_child(&runner.launcher));
     while runner.launcher.wait_timeout(CHECK_EVERY)?.is_none() {
         signals::check_interrupt()?;
-        let excess = if started.elapsed() > TIME {
+        let sample = Sample::of(census.take());
+        if !sample.is_runnable() {
+            asleep += CHECK_EVERY;
+        }
+        let excess = if sample.cpu() + asleep > TIME {
             format!("{} s", TIME.as_secs())
-        } else if Sample::of(census.take()).largest_kib() > MEMORY_MIB * 1024 {
+        } else if sample.largest_kib() > MEMORY_MIB * 1024 {
             format!("{MEMORY_MIB} MiB of memory")
         } else if log.metadata()?.len() > OUTPUT_MIB * MIB {
             format!("{OUTPUT_MIB} MiB of messages")

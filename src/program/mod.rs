@@ -73,7 +73,8 @@ impl Program {
     }
 
     pub fn cold_spec(&self) -> Spec {
-        Spec { cpu_seconds: Some(self.limits.cpu.as_secs() + 2), ..self.cold.clone() }
+        // The kernel counts in whole ticks for this, and on a busy machine can run well ahead.
+        Spec { cpu_seconds: Some(2 * self.limits.cpu.as_secs() + 3), ..self.cold.clone() }
     }
 
     pub fn warm_spec(&self) -> Option<&Spec> {

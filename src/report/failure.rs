@@ -9,8 +9,8 @@ const CASE_BYTES: u64 = 64 << 10;
 const STDERR_LINES: usize = 8;
 const REPORT_LINES: usize = 24;
 const LINE_CHARACTERS: usize = 200;
-/// What starts a sanitizer's report.
-const REPORT_MARKS: [&str; 2] = ["Sanitizer: ", ": runtime error: "];
+/// What starts a report that names its cause first: a sanitizer's, or Java's.
+const REPORT_MARKS: [&str; 3] = ["Exception in thread ", "Sanitizer: ", ": runtime error: "];
 
 /// Paragraphs, each followed by an empty line.
 pub fn details(judged: &Judged) -> String {
@@ -44,7 +44,7 @@ pub fn indented(text: &str, most: usize) -> String {
     shown
 }
 
-/// A sanitizer's report from its start, or else the end.
+/// A crash report from its start, or else the end.
 fn stderr_extract(stderr: &str) -> String {
     let lines: Vec<&str> = stderr.lines().collect();
     let report = lines.iter().position(|line| REPORT_MARKS.iter().any(|mark| line.contains(mark)));

@@ -121,3 +121,17 @@ fn a_program_that_kills_its_launcher_does_not_end_the_run() {
     let run = run.rules("JE", "launcher").exits(3);
     assert_eq!(run.json()["programs"][0]["cases"][1]["verdict"], "AC");
 }
+
+#[test]
+fn a_program_that_stops_its_launcher_is_still_judged() {
+    let script = r#"kill -STOP $PPID; printf "..\nX.\n""#;
+    judge(&zoo_desk("zoo.c"), "", &format!("-- sh -c '{script}'")).rules("AC", "");
+}
+
+#[test]
+fn a_long_java_trace_is_shown_from_its_exception() {
+    let script = "{ echo Exception in thread main: Oops; seq 50; } >&2; exit 1";
+    zoo_desk("zoo.c")
+        .run(&format!("judge bluff --case a.in -- sh -c '{script}'"))
+        .prints("main: Oops\n");
+}

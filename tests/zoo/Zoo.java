@@ -33,6 +33,9 @@ public class Zoo {
             case "endless-recursion":
                 dive(-1);
                 break;
+            case "overflows-in-thread":
+                new Thread(null, () -> dive(-1), "solver", 1 << 20).start();
+                return;
             default:
                 throw new IllegalStateException("as asked");
         }

@@ -100,6 +100,7 @@ const JAVA: Acts = &[
     ("never-flushes", "ILE", "both sides are waiting"),
     ("endless-allocation", "MLE", "memory"),
     ("endless-recursion", "MLE", "memory"),
+    ("overflows-in-thread", "MLE", "memory"),
 ];
 
 const JAVASCRIPT: Acts = &[("naps", "AC", ""), ("never-flushes", "ILE", "both sides are waiting")];
