@@ -75,15 +75,20 @@ pub fn below(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Writes a file that the user named, in place of whatever was there.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        // A device or a pipe, such as /dev/stdout, must be written to and not renamed over.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return fs::write(path, contents);
+        if is_stream(path) {
+            return File::options().append(true).open(path)?.write_all(contents);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         draft(&target, contents)?.persist(&target)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Whether `path` is a device, a pipe or one of our own descriptors, which cannot be renamed over.
+pub fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|own| path.starts_with(own))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }
 
 /// Writes a new file. One that is already there is fine only if it holds the same bytes.

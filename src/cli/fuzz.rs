@@ -125,6 +125,10 @@ impl Args {
         let is_fresh_run = self.seed.is_none() && self.shard.is_none() && !self.exhaustive;
         // Without a validator, what was saved may be broken, or belong to another problem.
         if is_fresh_run && trial.problem.can_validate() {
+            if self.family.is_some() || self.max_size.is_some() {
+                // A saved failure must not hide a mistake in these.
+                pool.run(|worker| trial.problem.generate(worker, &self.request(trial, 0)))?;
+            }
             let inputs = Box::new(saved::inputs(&self.shrinking.folder(trial.problem)));
             let _progress = progress::waiting("trying the saved failures");
             let cold = Trial { may_warm: false, ..trial };
@@ -149,22 +153,33 @@ impl Args {
         results: &mut FuzzResults,
     ) -> Result<Hunt> {
         let FuzzResults { seed, shard, .. } = *results;
-        let largest = self.max_size.unwrap_or_else(|| trial.problem.largest());
         let mut cases = self.cases;
         let (label, supply) = if self.exhaustive {
+            let largest = self.largest(trial);
             let all = trial.problem.enumerate(largest)?;
             cases = Some(all.count.min(cases.unwrap_or(u64::MAX)));
             results.exhaustive = Some(Exhaustive { largest, noun: all.noun, count: all.count });
             (format!("every {} up to {largest}", all.noun), Supply::Listed(all.inputs))
         } else {
-            let (family, extent) = (self.family.as_deref(), Extent::Growing(largest));
-            let request = Request { seed, index: 0, family, extent, disputed: self.disputed };
-            (format!("seed {seed}"), Supply::Random(request))
+            (format!("seed {seed}"), Supply::Random(self.request(trial, seed)))
         };
         let budget =
             Budget { cases, time: self.time.or(cases.is_none().then_some(DEFAULT_TIME)), shard };
-        let progress = progress::cases(&label, cases.map(|cases| shard.share_of(cases)));
+        let share = cases.map(|cases| shard.share_of(cases));
+        if share == Some(0) {
+            console::warn("there are fewer cases than shards, and this shard has none");
+        }
+        let progress = progress::cases(&label, share);
         hunt(pool, trial, supply, budget, &|| progress.inc(1))
+    }
+
+    fn largest(&self, trial: Trial<'_>) -> Size {
+        self.max_size.unwrap_or_else(|| trial.problem.largest())
+    }
+
+    fn request(&self, trial: Trial<'_>, seed: u64) -> Request<'_> {
+        let (family, extent) = (self.family.as_deref(), Extent::Growing(self.largest(trial)));
+        Request { seed, index: 0, family, extent, disputed: self.disputed }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::{ReportArgs, plan_to_show};
@@ -73,7 +73,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let submissions = options::submissions(&args.programs, &args.command);
     let mut failed = HashSet::new();
     if !args.watch {
-        return Ok(Status::of_programs(&judge(args, &mut workshop, &submissions, &failed)?));
+        let programs = judge(args, &mut workshop, &submissions, &failed)?;
+        let any_skipped =
+            if programs.len() < submissions.len() { Status::Usage } else { Status::Success };
+        return Ok(Status::of_programs(&programs).max(any_skipped));
     }
     let (languages, options) = (&Languages::load()?, &args.run.build_options()?);
     Watched { submissions: &submissions, languages, options, cases: &args.cases }.repeat(|| {
@@ -97,14 +100,14 @@ fn judge(
 ) -> Result<Vec<ProgramResults>> {
     let mut cases = workshop.answered(args.cases(&*workshop.problem)?)?;
     cases.sort_by_key(|case| !first.contains(&case.name));
-    let builds = workshop.build(submissions)?.into_iter().collect::<Result<Vec<_>>>()?;
+    let builds = usable_builds(workshop, submissions)?;
     let plan = match args.trace {
         true => plan_to_show(submissions.len(), args.fail_fast),
         false => args.reports.plan(submissions.len(), args.fail_fast),
     };
 
     let mut programs = Vec::new();
-    for (submission, build) in submissions.iter().zip(&builds) {
+    for (submission, build) in &builds {
         let mut results = workshop.judge(submission.name(), build, &cases, plan)?;
         let first_failure = results.failures().next().filter(|_| args.shrink).cloned();
         if let (Build::Ready(program), Some(failure)) = (build, first_failure) {
@@ -126,6 +129,32 @@ fn judge(
     }
     args.reports.write_files(&*workshop.problem, &programs)?;
     Ok(programs)
+}
+
+/// A stray file among many submissions is named and left out, so that the others are judged.
+fn usable_builds<'a>(
+    workshop: &mut Workshop,
+    submissions: &'a [Submission],
+) -> Result<Vec<(&'a Submission, Build)>> {
+    let mut usable = Vec::new();
+    for (submission, build) in submissions.iter().zip(workshop.build(submissions)?) {
+        let name = submission.name();
+        if matches!(submissions, [Submission::File(path)] if path.is_dir()) {
+            let each = format!("{}/*", name.trim_end_matches('/'));
+            console::note(&format!(
+                "{name} is taken as one program; for separate ones, write {each}"
+            ));
+        }
+        match build {
+            Ok(build) => usable.push((submission, build)),
+            Err(error) if submissions.len() > 1 && Status::of_error(&error) == Status::Usage => {
+                console::error(&format!("{name} is not judged: {error:#}"));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    ensure!(!usable.is_empty(), "none of the programs can be run");
+    Ok(usable)
 }
 
 impl Args {

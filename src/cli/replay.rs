@@ -28,7 +28,7 @@ pub struct Args {
     /// A case or a transcript; NAME.in and NAME.interaction find each other
     file: PathBuf,
     /// Write a page in place of showing it here
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::reports::report_path())]
     html: Option<PathBuf>,
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::files;
 use crate::problems::Problem;
@@ -20,10 +21,10 @@ pub struct ReportArgs {
     #[arg(long)]
     pub json: bool,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path())]
     pub junit: Option<PathBuf>,
     /// Write the results as one self-contained page, with replays
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path())]
     html: Option<PathBuf>,
 }
 
@@ -48,5 +49,24 @@ impl ReportArgs {
 /// A plan that keeps what was said on accepted cases too.
 pub fn plan_to_show(programs: usize, fail_fast: bool) -> Plan {
     let share = |bytes: usize| bytes / programs.max(1);
-    Plan { fail_fast, failure_bytes: share(8 << 20), success_bytes: share(SHOWN_BYTES) }
+    Plan {
+        fail_fast,
+        failure_bytes: share(8 << 20),
+        first_failure_bytes: share(16 << 20),
+        success_bytes: share(SHOWN_BYTES),
+    }
+}
+
+/// With its value forgotten, the flag would take the next word, which is a program or a case.
+pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let is_named_so =
+            path.extension().is_some_and(|own| own == "html" || own == "htm" || own == "xml");
+        if is_named_so || files::is_stream(&path) {
+            return Ok(path);
+        }
+        let start = files::head(&path, 9).unwrap_or_default().to_ascii_lowercase();
+        let is_report = start.is_empty() || start.starts_with(b"<?xml") || start == b"<!doctype";
+        is_report.then_some(path).ok_or("this file is not a report, so it is left alone")
+    })
 }

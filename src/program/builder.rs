@@ -157,6 +157,7 @@ impl Builder {
         let first = words.first_mut().context("no command follows --")?;
         *first = command::find_executable(first)?.into();
         let words = self.start_directly(words, limits);
+        command::check_interpreter(Path::new(&words[0]))?;
         let mut cold = spec(words.clone(), self.languages.all(), options, limits);
         cold.folder = folder;
 

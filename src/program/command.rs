@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::toolchain::{is_executable, on_path};
 use crate::files;
@@ -29,17 +29,36 @@ pub fn find_executable(word: &OsStr) -> Result<PathBuf> {
 /// Checks a file that is in no known language.
 pub fn check_executable(path: &Path) -> Result<()> {
     let name = path.display();
-    if is_executable(path) {
-        return Ok(());
+    // On some file systems every file has the run bit, and a README must not be run for that.
+    if is_bare_script(path) && path.extension().is_some_and(|extension| extension != "sh") {
+        bail!(
+            "{name} has no #! line, and its extension names no language \
+             (see callbluff list languages): give --language"
+        );
     }
-    let start = files::head(path, 4).unwrap_or_default();
-    if start.starts_with(b"#!") || start == b"\x7fELF" {
-        bail!("{name} is not executable: run chmod +x {name}");
+    ensure!(is_executable(path), "{name} is not executable: run chmod +x {name}");
+    Ok(())
+}
+
+/// Checks what the kernel would only call a missing file.
+pub fn check_interpreter(script: &Path) -> Result<()> {
+    let (name, start) = (script.display(), files::head(script, 256).unwrap_or_default());
+    let Some(line) = start.strip_prefix(b"#!") else { return Ok(()) };
+    let line = line.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    ensure!(
+        !line.ends_with(b"\r"),
+        "{name}: its #! line ends in a carriage return; save it with Unix line ends"
+    );
+    match shebang(script).first() {
+        Some(word)
+            if !word.contains('=')
+                && !word.starts_with('-')
+                && on_path(word.as_ref()).is_none() =>
+        {
+            bail!("{name}: its #! line names {word}, which is not installed")
+        }
+        _ => Ok(()),
     }
-    bail!(
-        "{name} is not executable, and its extension names no language \
-         (see callbluff list languages): give --language, or run chmod +x {name}"
-    )
 }
 
 /// The words of the `#!` line, without a leading `env`.

@@ -170,8 +170,8 @@ impl Compilation<'_> {
                 stem(source).to_owned()
             };
             name.push(format!(".{}", self.language.extensions.first().map_or("", String::as_str)));
-            let text = files::read(source, SOURCE_BYTES)?;
-            fs::write(build.join(&name), text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&text))?;
+            // These compilers refuse a byte-order mark, or a comment in another encoding.
+            fs::write(build.join(&name), files::read_text(source, SOURCE_BYTES)?)?;
             Ok(build.join(name))
         };
         self.sources.iter().map(copy).collect()

@@ -11,8 +11,9 @@ use crate::files;
 
 const MOST_FILES: usize = 4096;
 const SCANNED_BYTES: u64 = 16 << 20;
-const SEARCH_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
-const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
+const SEARCH_FLAGS: [&str; 5] = ["-I", "-L", "-isystem", "-iquote", "-idirafter"];
+const SEARCH_VARIABLES: [&str; 4] =
+    ["LIBRARY_PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 /// Canonical paths in a stable order, `sources` aside. Files that `flags` name count too.
 pub fn of(sources: &[PathBuf], flags: &[OsString]) -> Vec<PathBuf> {
@@ -20,7 +21,7 @@ pub fn of(sources: &[PathBuf], flags: &[OsString]) -> Vec<PathBuf> {
     let mut found = Vec::new();
     let mut seen = BTreeSet::new();
     let mut queue: VecDeque<PathBuf> = sources.iter().cloned().collect();
-    queue.extend(flags.iter().map(PathBuf::from));
+    queue.extend(flags.iter().flat_map(|flag| files_of_flag(flag, &search)));
     while let Some(path) = queue.pop_front().filter(|_| found.len() < MOST_FILES) {
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { continue };
         if !seen.insert(real.clone()) {
@@ -37,6 +38,15 @@ pub fn of(sources: &[PathBuf], flags: &[OsString]) -> Vec<PathBuf> {
         }
     }
     found
+}
+
+fn files_of_flag(flag: &OsString, search: &[PathBuf]) -> Vec<PathBuf> {
+    let text = flag.to_str().unwrap_or_default();
+    let Some(library) = text.strip_prefix("-l") else {
+        return vec![text.strip_prefix('@').map_or_else(|| flag.into(), PathBuf::from)];
+    };
+    let names = ["a", "so"].map(|kind| format!("lib{library}.{kind}"));
+    search.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
 }
 
 fn names_on(line: &str) -> Vec<String> {

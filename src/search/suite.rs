@@ -10,8 +10,6 @@ use crate::engine::Pool;
 use crate::model::{Case, Interrupted};
 
 const OUTPUT_BYTES: usize = 16 << 10;
-/// What a first failure may keep when the plan has no room: a long game, but not a flood.
-const FIRST_FAILURE_BYTES: usize = 512 << 10;
 const SHORT_STDERR_BYTES: usize = 512;
 
 #[derive(Clone, Copy)]
@@ -19,7 +17,9 @@ pub struct Plan {
     pub fail_fast: bool,
     /// Memory for the transcripts, output and stderr of failures.
     pub failure_bytes: usize,
-    /// The same for accepted cases.
+    /// What the first failure may keep even so, since it is the one that gets looked at.
+    pub first_failure_bytes: usize,
+    /// Memory for accepted cases.
     pub success_bytes: usize,
 }
 
@@ -75,7 +75,7 @@ impl Ledger {
         }
         if bulk <= *room {
             *room -= bulk;
-        } else if !is_first || bulk > FIRST_FAILURE_BYTES {
+        } else if !is_first || bulk > self.plan.first_failure_bytes {
             let kept = if has_failed { SHORT_STDERR_BYTES } else { 0 };
             outcome.stderr = outcome.stderr[outcome.stderr.len().saturating_sub(kept)..].to_vec();
             (outcome.transcript, outcome.output) = (None, Vec::new());

@@ -108,3 +108,18 @@ fn junit_is_valid_whatever_the_program_printed() {
         assert_eq!(desk.shell(&format!("python3 -c \"{count}\"")).exits(0).stdout, "1\n");
     }
 }
+
+#[test]
+fn a_report_replaces_only_a_report() {
+    let desk = Desk::new();
+    desk.write("a.in", SAMPLE_BOARD).write("log", "earlier\n");
+    let judge =
+        |flags| format!("callbluff judge bluff --case a.in {flags} -- callbluff solve bluff");
+    for flags in ["--junit a.in", "--html a.in"] {
+        desk.shell(&judge(flags)).exits(2).complains("left alone");
+    }
+    assert_eq!(desk.read("a.in"), SAMPLE_BOARD);
+    desk.shell(&[judge("--junit x --html y"), judge("--junit x --html y")].join(" && ")).exits(0);
+    desk.shell(&format!("{} >> log", judge("--junit /dev/stdout"))).exits(0);
+    assert!(desk.read("log").starts_with("earlier\nAC") && desk.read("log").contains("<?xml"));
+}

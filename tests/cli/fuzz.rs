@@ -161,6 +161,7 @@ fn a_time_budget_ends_the_run() {
 #[test]
 fn bad_flags_are_usage_errors() {
     let desk = Desk::new();
+    desk.run("fuzz bluff -- true").exits(1).prints("saved");
     desk.run("fuzz bluff --family mase -- true").exits(2).complains("did you mean maze?");
     for flags in [
         "--shard 0/2",

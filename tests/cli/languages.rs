@@ -1,6 +1,6 @@
 //! The language table. Each program in `tests/languages` maps a board of one row and two columns.
 
-use crate::support::{Desk, SAMPLE_LEVEL, has_tools, is_installed, skip};
+use crate::support::{Desk, SAMPLE_LEVEL, has_tools, skip};
 
 fn plays(file: &str) {
     let desk = Desk::new();
@@ -31,10 +31,13 @@ fn light(tool: &str) -> bool {
 }
 
 fn heavy(tool: &str) -> bool {
-    if !is_installed(tool) {
+    // A version manager's shim can be there without its tool, and then exits as a shell would.
+    let asked = Desk::new().tool(tool).arg("--version").output();
+    let works = asked.is_ok_and(|output| output.status.code() != Some(127));
+    if !works {
         skip(&format!("{tool} is not installed"));
     }
-    is_installed(tool)
+    works
 }
 
 languages! {

@@ -104,7 +104,7 @@ fn strict_flags_apply_to_the_program_and_not_to_what_we_link_in() {
 #[test]
 fn what_cannot_be_run_is_a_usage_error_that_says_what_to_do() {
     let desk = desk();
-    desk.write("script", "#!/bin/sh\necho safe\n").write("notes.txt", "");
+    desk.write("script", "#!/bin/sh\necho safe\n").write_executable("notes.txt", "touch ran");
     desk.write_executable("crlf", "#!/bin/sh\r\necho safe\r\n");
     desk.run("judge froggie gone.cpp").exits(2).complains("gone.cpp");
     desk.run("judge froggie script").exits(2).complains("chmod +x script");
@@ -177,4 +177,33 @@ fn sanitizers_show_their_report_and_lift_the_memory_limit() {
     };
     judge(7).exits(0);
     judge(8).exits(1).prints("RTE").prints("b.c:3");
+}
+
+#[test]
+fn a_file_that_cannot_be_run_does_not_cost_the_others_their_results() {
+    let desk = desk();
+    desk.write_executable("good", "#!/bin/sh\necho safe\n").write("README.txt", "Hello");
+    desk.write_executable("lost", "#!/no/such/shell\n");
+    let run = desk.run("judge froggie README.txt lost good --case a.in --json").exits(2);
+    run.rules("AC", "").complains("README.txt").complains("/no/such/shell");
+}
+
+#[test]
+fn a_local_library_is_part_of_the_key() {
+    needs!("gcc");
+    let desk = desk();
+    desk.write("b.c", "#include <stdio.h>\nextern char answer[];\nint main() { puts(answer); }\n");
+    for (answer, status) in [("safe", 0), ("squish", 1)] {
+        desk.write("w.c", format!("char answer[] = {answer:?};"));
+        desk.shell("gcc -c w.c && ar r libw.a w.o").exits(0);
+        desk.run("judge froggie b.c --case a.in --compile-flags '-L. -lw'").exits(status);
+    }
+}
+
+#[test]
+fn code_for_local_debugging_is_left_out_as_on_a_contest_judge() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main() {\n#ifndef ONLINE_JUDGE\n\
+                  freopen(\"out\", \"w\", stdout);\n#endif\nputs(\"safe\"); }\n";
+    desk().write("b.c", source).run("judge froggie b.c --case a.in").exits(0);
 }

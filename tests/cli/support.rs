@@ -25,7 +25,7 @@ macro_rules! needs {
     };
 }
 
-pub fn is_installed(tool: &str) -> bool {
+fn is_installed(tool: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     std::env::split_paths(&path).any(|folder| folder.join(tool).is_file())
 }
