@@ -26,7 +26,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::status::Status;
-use crate::process::{launcher, signals};
+use crate::process::{self, launcher, signals};
 use crate::report::console;
 
 /// A local judge and stress tester for contest programs
@@ -80,6 +80,7 @@ pub fn main() -> ExitCode {
         return launcher::serve(scratch.as_ref()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     signals::reset_inherited();
+    process::release_large_blocks();
     let status = run(Cli::parse().command).unwrap_or_else(|error| {
         let status = Status::of_error(&error);
         if status != Status::Interrupted {

@@ -5,6 +5,7 @@
 mod alarm;
 mod census;
 mod cores;
+mod heap;
 mod idle;
 pub mod launcher;
 pub mod pipes;
@@ -18,6 +19,7 @@ mod wire;
 
 pub use alarm::Alarm;
 pub use cores::Core;
+pub use heap::release_large_blocks;
 pub use idle::{Idleness, Waiting};
 pub use runner::{Runner, Running};
 pub use sample::{Sample, own_busy_time};

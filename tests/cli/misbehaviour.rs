@@ -95,7 +95,7 @@ fn a_small_programs_memory_is_its_own_and_a_runaway_is_stopped_early() {
 fn the_harness_stays_small_under_floods() {
     needs!("gcc");
     let desk = zoo_desk("zoo.c");
-    let cases = "--case a.in ".repeat(8);
+    let cases = "--case a.in ".repeat(16);
     for act in ["endless-steps", "endless-line", "noisy"] {
         // The last program to run reads the harness's peak, by way of its launcher.
         let probe = "set -- $(cat /proc/$PPID/stat); grep VmHWM /proc/$4/status > peak";
