@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::Fault;
-pub use crate::model::decode;
 use crate::model::text::quoted;
 
 pub struct Reader<'a> {

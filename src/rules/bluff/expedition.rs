@@ -4,9 +4,10 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::map::Map;
+use super::referee::heard_lines;
 use super::{Bluff, Board, Command, Game, Heading, Square, Walker};
+use crate::model::Transcript;
 use crate::model::text::{clipped, counted, one_line, quoted};
-use crate::model::{Speaker, Transcript};
 use crate::rules::Instance;
 use crate::rules::scene::{Picture, Tile};
 
@@ -67,12 +68,7 @@ impl Beat {
 
 impl Expedition {
     pub fn new(rules: Bluff, board: Board, transcript: &Transcript) -> Self {
-        let mut lines = transcript
-            .lines()
-            .filter(|&(speaker, _)| speaker == Speaker::Program)
-            .map(|(_, line)| line.trim_ascii_end())
-            .filter(|line| !line.is_empty())
-            .peekable();
+        let mut lines = heard_lines(transcript).peekable();
         let (mut game, mut beats) = (Game::new(board.clone()), Vec::new());
         while let Some(command) = lines.next_if_map(|line| Command::parse(line).ok_or(line)) {
             beats.push(Beat::of(&mut game, command));

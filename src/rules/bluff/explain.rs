@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::map::Map;
+use super::referee::heard_lines;
 use super::{Bluff, Board, Command, Game, Square, Walker};
 use crate::model::text::{counted, grouped, quoted};
 use crate::model::{Speaker, Transcript};
@@ -56,12 +57,7 @@ struct Replay {
 
 impl Replay {
     fn new(rules: Bluff, board: &Board, transcript: &Transcript) -> Self {
-        let mut lines = transcript
-            .lines()
-            .filter(|&(speaker, _)| speaker == Speaker::Program)
-            .map(|(_, line)| line.trim_ascii_end())
-            .filter(|line| !line.is_empty())
-            .peekable();
+        let mut lines = heard_lines(transcript).peekable();
         let (mut game, mut commands, mut latest) = (Game::new(board.clone()), 0, VecDeque::new());
         while let Some(command) = lines.peek().and_then(|line| Command::parse(line)) {
             lines.next();

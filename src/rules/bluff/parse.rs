@@ -1,9 +1,9 @@
 //! Board files: five header values, then the rows.
 
 use super::{Board, Grid, Heading, Square, Walker};
-use crate::model::Size;
 use crate::model::text::{counted, quoted};
-use crate::rules::reader::{Reader, decode};
+use crate::model::{Size, decode};
+use crate::rules::reader::Reader;
 use crate::rules::{Fault, Instance};
 
 pub fn board(file: &[u8]) -> Result<Board, Fault> {

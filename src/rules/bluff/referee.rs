@@ -3,7 +3,7 @@
 use super::map::Map;
 use super::{Bluff, Board, Command, Game};
 use crate::model::text::{counted, quoted};
-use crate::model::{Interactor, Mistake, Size, Steps};
+use crate::model::{Interactor, Mistake, Size, Speaker, Steps, Transcript};
 
 pub struct Referee {
     rules: Bluff,
@@ -116,6 +116,12 @@ impl Interactor for Referee {
     fn silence_hint(&self) -> Option<&'static str> {
         Some("the header has five lines, not the six of the statement's sample")
     }
+}
+
+/// The program's lines as the referee takes them: without blank ones, or trailing blanks.
+pub fn heard_lines(transcript: &Transcript) -> impl Iterator<Item = &[u8]> {
+    let own = transcript.lines().filter(|&(speaker, _)| speaker == Speaker::Program);
+    own.map(|(_, line)| line.trim_ascii_end()).filter(|line| !line.is_empty())
 }
 
 /// A map that looks transposed is heard out, so that it can be recognised.

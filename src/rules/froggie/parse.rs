@@ -1,7 +1,8 @@
 //! Level files, which are the problem's own input.
 
 use super::{Lane, Level, Move, Road, Walk};
-use crate::rules::reader::{Reader, decode};
+use crate::model::decode;
+use crate::rules::reader::Reader;
 use crate::rules::{Fault, Instance};
 
 pub fn level(file: &[u8]) -> Result<Level, Fault> {
