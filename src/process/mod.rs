@@ -15,6 +15,7 @@ pub mod sandbox;
 pub mod signals;
 mod spec;
 pub mod tool;
+pub mod warm;
 mod wire;
 
 pub use alarm::Alarm;
@@ -25,13 +26,6 @@ pub use runner::{Runner, Running};
 pub use sample::{Sample, own_busy_time};
 pub use spec::Spec;
 pub use wire::{Ending, Exit};
-
-/// The fork server that is linked into C and C++ programs.
-pub const NATIVE_SERVER: &str = include_str!("warm/server.c");
-/// The fork server for Python, which runs under `-S` with the script as its first argument.
-pub const PYTHON_SERVER: &str = include_str!("warm/server.py");
-/// Set to make a program that holds `NATIVE_SERVER` serve.
-pub const SERVE_VARIABLE: &str = "CALLBLUFF_SERVE";
 
 /// The kernel features that judging uses: a name, whether it works here, and what needs it.
 pub fn features() -> [(&'static str, bool, &'static str); 3] {

@@ -14,7 +14,7 @@ use super::toolchain::{self, Toolchains};
 use super::{Program, Submission, command, fresh_id};
 use crate::model::{Limits, MIB};
 use crate::process::sandbox::{self, Sandbox};
-use crate::process::{self, Spec};
+use crate::process::{Spec, warm};
 
 /// Lifts the limit under sanitizers, while still stopping a runaway.
 const SANITIZER_MIB: u64 = 4096;
@@ -129,7 +129,7 @@ impl Builder {
         }
         let warm = match language.warm {
             Some(Warm::Native) if compile::has_optional_flags(&entry) => Some(native_server(&cold)),
-            Some(Warm::Python) => python_server(&cold, &sources[0]),
+            Some(Warm::Python) => python_server(&cold, &entry.folder, &sources[0]),
             _ => None,
         };
         Ok(Build::Ready(Box::new(Program {
@@ -260,13 +260,14 @@ fn spec(
 
 fn native_server(cold: &Spec) -> Spec {
     let mut spec = Spec { adopts_orphans: true, ..cold.clone() };
-    spec.environment.push((process::SERVE_VARIABLE.into(), Some("1".into())));
+    spec.environment.push((warm::SERVE_VARIABLE.into(), Some("1".into())));
     spec
 }
 
-fn python_server(cold: &Spec, script: &Path) -> Option<Spec> {
+fn python_server(cold: &Spec, build: &Path, script: &Path) -> Option<Spec> {
     let mut spec = Spec { adopts_orphans: true, ..cold.clone() };
     let place = spec.command.iter().position(|word| word == script)?;
-    spec.command.splice(place..place, ["-S", "-c", process::PYTHON_SERVER].map(Into::into));
+    let server = ["-S", "-c", warm::PYTHON_SERVER].map(OsString::from);
+    spec.command.splice(place..place, server.into_iter().chain([build.into()]));
     Some(spec)
 }

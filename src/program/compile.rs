@@ -10,14 +10,14 @@ use sha2::{Digest, Sha256};
 
 use super::builder::Options;
 use super::cache::{Cache, Entry};
-use super::language::Language;
+use super::language::{Language, Warm};
 use super::template::Values;
 use super::{includes, java, toolchain};
 use crate::files;
 use crate::model::text::printable;
 use crate::model::{JudgeFailure, MIB};
 use crate::process::sandbox::Sandbox;
-use crate::process::{self, Spec, tool};
+use crate::process::{Spec, tool, warm};
 
 const SOURCE_BYTES: u64 = 64 * MIB;
 const PROGRAM: &str = "program";
@@ -89,6 +89,15 @@ impl Compilation<'_> {
         includes::of(self.sources, &self.options.flags).into_iter().filter(is_header).collect()
     }
 
+    fn server_files(&self) -> warm::Files {
+        match self.language.warm {
+            Some(Warm::Python) => warm::PYTHON_FILES,
+            // A language that starts cold may still name `{server}` in its optional flags.
+            _ if self.language.optional.mentions("server") => warm::NATIVE_FILES,
+            _ => &[],
+        }
+    }
+
     fn key(&self) -> Result<String> {
         let mut hash = Sha256::new();
         let mut add = |part: &[u8]| {
@@ -100,7 +109,7 @@ impl Compilation<'_> {
         let recipe = (&language.compile, &language.optional, &language.sanitize, options);
         let identity = (self.tool.canonicalize()?, tool.len(), tool.mtime(), tool.mtime_nsec());
         add(format!("{recipe:?} {identity:?}").as_bytes());
-        add(process::NATIVE_SERVER.as_bytes());
+        self.server_files().iter().for_each(|(_, bytes)| add(bytes));
         for source in self.sources {
             add(source.file_name().unwrap_or_default().as_encoded_bytes());
             add(&files::read(source, SOURCE_BYTES)?);
@@ -133,10 +142,12 @@ impl Compilation<'_> {
         let sanitizers = sanitizers.iter().filter(|_| self.options.sanitize);
         values.set_all("flags", sanitizers.chain(&self.options.flags));
         values.set_all("optional", None::<OsString>);
+        for (name, bytes) in self.server_files() {
+            fs::write(build.join(name), bytes).with_context(disk_failure)?;
+        }
         if with_optional {
-            values.set("server", build.join("server.c"));
+            values.set("server", build.join(warm::NATIVE_SOURCE));
             values.set_all("optional", values.fill(&self.language.optional));
-            fs::write(build.join("server.c"), process::NATIVE_SERVER).with_context(disk_failure)?;
             fs::write(build.join(OPTIONAL_MARK), "").with_context(disk_failure)?;
         }
         for step in &self.language.compile {

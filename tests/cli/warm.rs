@@ -1,5 +1,7 @@
 //! A warm start must never change a result.
 
+use std::collections::HashSet;
+
 use crate::misbehaviour::zoo_desk;
 use crate::support::{Desk, Run, repository};
 use crate::zoo::animals;
@@ -97,7 +99,7 @@ fn unusual_python_programs_run_warm_as_they_do_cold() {
 fn a_failure_that_shows_only_warm_is_not_reported() {
     needs!("python3");
     let desk = Desk::new();
-    desk.write("a.py", "import sys\nprint('X' if '_socket' in sys.modules and 'resource' in sys.modules else '.')\n");
+    desk.write("a.py", "import sys\nprint('X' if '_callbluff' in sys.modules else '.')\n");
     assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "AC");
 }
 
@@ -108,6 +110,33 @@ fn a_module_beside_the_script_wins_over_a_preloaded_one() {
     desk.write("a.py", "import heapq\nprint(getattr(heapq, 'MAP', '.'))\n")
         .write("heapq.py", "MAP = 'X'\n");
     assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "WA");
+}
+
+#[test]
+fn a_module_that_python_is_told_not_to_find_is_not_found_warm() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("a.py", "import helper\n").write("helper.py", "print('.')\n");
+    let [warm, cold] = ["", "--cold"].map(|start| {
+        let mut command =
+            desk.command(&format!("fuzz bluff a.py --max-size 1x1 --cases 3 {start}"));
+        Run::of(command.env("PYTHONSAFEPATH", "1")).status
+    });
+    assert_eq!(warm, cold);
+}
+
+#[test]
+fn each_warm_python_run_draws_its_own_random_numbers() {
+    needs!("python3");
+    let desk = Desk::new();
+    let log = desk.path("drawn");
+    let draw =
+        format!("print('_callbluff' in sys.modules, random.random(), file=open({log:?}, 'a'))");
+    desk.write("a.py", format!("import random, sys\n{draw}\nprint('.')\n"));
+    desk.run("fuzz bluff a.py --max-size 1x1 --cases 6 -j 1").exits(0);
+    let drawn = desk.read("drawn");
+    let warm: HashSet<&str> = drawn.lines().filter(|line| line.starts_with("True")).collect();
+    assert_eq!(warm.len(), 6, "{drawn}");
 }
 
 #[test]

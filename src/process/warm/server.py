@@ -1,26 +1,26 @@
-"""The fork server for Python programs; wire.rs describes its messages.
+"""The fork server for Python programs. Its arguments are the folder of `_callbluff` and a script.
 
-It compiles the script once, and each child runs it as a new `__main__`.
+It compiles the script once, and each child runs it as a new `__main__`. A child pays for every
+page that it writes to, so whatever can be done before the fork is.
 """
 
-import _socket
-import _struct
 import atexit
 import gc
 import os
-import resource
 import site
 import sys
 
-ENDED, SERVING = 0, 2
-REQUEST_BYTES = 16 << 10
-STREAMS = _struct.Struct("3i")
-REPLY = _struct.Struct("4q")
-# Importing these has no effect that a script could see. `random` reseeds itself in each child.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
+# Importing these has no effect that a script could see, once `random` is reseeded.
 HARMLESS = {
     *("array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions"),
     *("functools", "heapq", "itertools", "math", "operator", "random", "re", "string", "typing"),
 }
+# Enough for the interpreter to specialise the code that it runs.
+REHEARSALS = 12
 
 
 def set_up_site() -> None:
@@ -46,42 +46,17 @@ def is_shadowed(folder: str) -> bool:
     return not local.isdisjoint(getattr(sys, "stdlib_module_names", local))
 
 
-def serve() -> None:
-    """Returns in each child, with its streams and arguments in place."""
-    channel = _socket.socket(fileno=os.dup(0))
-    space = _socket.CMSG_SPACE(STREAMS.size)
-
-    def reply(kind: int, value: int, usage: resource.struct_rusage) -> None:
-        cpu = int((usage.ru_utime + usage.ru_stime) * 1e6)
-        channel.send(REPLY.pack(kind, value, cpu, usage.ru_maxrss))
-
-    # Otherwise a child's first collection would touch, and so copy, every page.
-    gc.collect()
-    gc.freeze()
-    reply(SERVING, os.getpid(), resource.getrusage(resource.RUSAGE_SELF))
-    while True:
-        request, attached, _, _ = channel.recvmsg(REQUEST_BYTES, space)
-        if not attached:
-            os._exit(0)
-        streams = STREAMS.unpack(attached[0][2])
-        child = os.fork()
-        if child == 0:
-            break
-        os.closerange(min(streams), max(streams) + 1)
-        _, status, usage = os.wait4(child, 0)
-        try:
-            os.waitpid(-1, os.WNOHANG)
-        except ChildProcessError:
-            reply(ENDED, status, usage)
-        else:
-            # Leftover processes are the launcher's to kill, and the case is then run cold.
-            os._exit(0)
-    os.dup2(streams[0], 0)
-    os.dup2(streams[1], 1)
-    os.dup2(streams[2], 2)
-    os.closerange(channel.detach(), max(streams) + 1)
-    if len(request) > 1:
-        sys.argv[1:] = map(os.fsdecode, request[1:-1].split(b"\0"))
+def rehearse() -> None:
+    """Reads and prints on streams of its own, to fill the caches that a first use writes to."""
+    reading, writing = os.pipe()
+    with open(reading) as sys.stdin, open(writing, "w") as sys.stdout:
+        for _ in range(REHEARSALS):
+            print(*range(2), "\n1\n2", flush=True)
+            sys.stdout.write(" ".join(map(str, map(int, input().strip().split()))))
+            sys.stdin.readline()
+            sys.stdin.readline()
+            flush()
+    sys.stdin, sys.stdout = sys.__stdin__, sys.__stdout__
 
 
 def flush() -> None:
@@ -105,21 +80,44 @@ def shut_down() -> None:
     os._exit(0)
 
 
-def main() -> None:
+def load_script() -> "CodeType":
+    """Leaves `sys.argv`, `sys.path` and the standard modules ready for it."""
+    del sys.argv[:2]
+    with open(sys.argv[0], "rb") as source:
+        code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
+    folder = os.path.dirname(os.path.realpath(sys.argv[0]))
+    # Under PYTHONSAFEPATH, neither `-c` nor a script gets a first entry of its own.
+    searches_beside_script = sys.path[0] == ""
     set_up_site()
-    del sys.argv[0]
-    path = sys.argv[0]
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
-    folder = os.path.dirname(os.path.realpath(path))
     if not is_shadowed(folder):
         preload(code.co_names)
-    serve()
+    rehearse()
+    if searches_beside_script:
+        sys.path[0] = folder
+    return code
+
+
+def main() -> None:
+    sys.path.insert(0, sys.argv[1])
+    import _callbluff
+
+    del sys.path[0]
+    code = load_script()
     modules_before = len(sys.modules)
-    sys.path[0] = folder
+    random = sys.modules.get("random")
+    # Otherwise a child's first collection would touch, and so copy, every page.
+    gc.collect()
+    gc.freeze()
+    # Made after the freeze, since `shut_down` needs the collector to free it.
     sys.modules["__main__"] = type(sys)("__main__")
     namespace = vars(sys.modules["__main__"])
-    namespace.update(__file__=path, __builtins__=sys.modules["builtins"], __annotations__={})
+    namespace.update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"], __annotations__={})
+
+    arguments = _callbluff.serve()
+    if arguments:
+        sys.argv[1:] = map(os.fsdecode, arguments[:-1].split(b"\0"))
+    if random:
+        random.seed()
     try:
         exec(code, namespace)  # noqa: S102 (running the script is the point)
     except SystemExit as request:

@@ -1,7 +1,4 @@
-/* The fork server for C and C++ programs; wire.rs describes its messages.
- *
- * It is linked into the program and does nothing unless CALLBLUFF_SERVE is set. Then it stops
- * before the program's own constructors, and each child goes on from there as a new run.
+/* The loop that every fork server runs; wire.rs describes its messages.
  *
  * A contest program may well have globals named `read`, `fork` or `time`, which would take
  * the place of libc's. So this calls only `syscall` and reserved names, and exports nothing. */
@@ -15,7 +12,6 @@
 #include <unistd.h>
 
 #ifdef __cplusplus
-#include <ios>
 extern "C" pid_t __fork(void);
 #else
 extern pid_t __fork(void);
@@ -24,18 +20,6 @@ extern pid_t __fork(void);
 enum { ENDED = 0, SERVING = 2, REQUEST_BYTES = 16 << 10, STREAMS = 3 };
 
 static char request[REQUEST_BYTES];
-
-/* Whether the variable is set. It is removed, so that the program sees a cold environment. */
-static int take_variable(char **environment) {
-    for (; *environment; environment++) {
-        const char *wanted = "CALLBLUFF_SERVE=", *found = *environment;
-        while (*wanted && *wanted == *found) wanted++, found++;
-        if (*wanted) continue;
-        while ((environment[0] = environment[1])) environment++;
-        return 1;
-    }
-    return 0;
-}
 
 static void quit(void) { syscall(SYS_exit_group, 0); }
 
@@ -68,20 +52,9 @@ static long receive(int *streams) {
     return length;
 }
 
-/* The server was started with as many arguments as each request has. */
-static void replace_arguments(int count, char **arguments, long length) {
-    long at;
-    for (at = length - 2; at >= 0 && count > 1; at--)
-        if (request[at] == 0) arguments[--count] = request + at + 1;
-}
-
-__attribute__((used)) static void serve(int count, char **arguments, char **environment) {
+/* Returns in each child, with its streams in place, the length of its request. */
+static long serve(void) {
     struct rusage usage;
-    if (!take_variable(environment)) return;
-#ifdef __cplusplus
-    /* Building the standard streams is most of a small program's start-up, and does no I/O. */
-    static std::ios_base::Init standard_streams;
-#endif
     syscall(SYS_getrusage, RUSAGE_SELF, &usage);
     reply(SERVING, syscall(SYS_getpid), &usage);
     for (;;) {
@@ -92,17 +65,10 @@ __attribute__((used)) static void serve(int count, char **arguments, char **envi
             if (child == 0) syscall(SYS_dup3, streams[stream], stream, 0);
             syscall(SYS_close, streams[stream]);
         }
-        if (child == 0) {
-            replace_arguments(count, arguments, length);
-            return;
-        }
+        if (child == 0) return length;
         if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) != child) quit();
         /* Leftover processes are the launcher's to kill, and the case is then run cold. */
         if (syscall(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) >= 0) quit();
         reply(ENDED, status, &usage);
     }
 }
-
-/* Programs may use constructor priorities from 101 up. */
-__attribute__((used, section(".init_array.00100"))) static void (*serve_first)(int, char **,
-                                                                               char **) = serve;

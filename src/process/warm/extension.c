@@ -1,0 +1,39 @@
+/* The Python module `_callbluff`, which runs the fork server's loop for server.py.
+ *
+ * In Python, that loop would write to some sixty pages between forks, and fault on each.
+ * The interpreter has one thread, so a child needs none of the repairs of `os.fork`. */
+#include "loop.h"
+
+#include "huge_code.h"
+
+/* From Python's stable ABI, so that one build needs no headers and fits every Python 3. */
+enum { STABLE_ABI = 3, NO_ARGUMENTS = 4 };
+typedef struct Object Object;
+struct Method {
+    const char *name;
+    Object *(*call)(Object *, Object *);
+    int flags;
+    const char *documentation;
+};
+struct Module {
+    ssize_t references;
+    void *type_and_bookkeeping[4];
+    const char *name, *documentation;
+    ssize_t state_bytes;
+    struct Method *methods;
+    void *hooks[4];
+};
+Object *PyModule_Create2(struct Module *, int);
+Object *PyBytes_FromStringAndSize(const char *, ssize_t);
+
+static Object *serve_python(Object *module, Object *none) {
+    (void)module, (void)none;
+    move_code_to_huge_pages((uintptr_t)PyModule_Create2);
+    return PyBytes_FromStringAndSize(request + 1, serve() - 1);
+}
+
+Object *PyInit__callbluff(void) {
+    static struct Method methods[] = {{"serve", serve_python, NO_ARGUMENTS, NULL}, {0}};
+    static struct Module module = {.references = 1, .name = "_callbluff", .methods = methods};
+    return PyModule_Create2(&module, STABLE_ABI);
+}
