@@ -90,7 +90,7 @@ pub struct RunArgs {
     /// Build C and C++ with the address and undefined-behaviour sanitizers, and lift the memory limit
     #[arg(long)]
     sanitize: bool,
-    /// More flags for the compiler, split as a shell would
+    /// More flags for the compiler, split as a shell would; 'cpp: FLAGS' is for one language
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     compile_flags: Vec<String>,
     /// Treat source files as this language, whatever their extension
@@ -115,15 +115,24 @@ impl RunArgs {
     }
 
     pub fn build_options(&self) -> Result<Options> {
-        let split =
-            |flags: &String| shlex::split(flags).context("--compile-flags: a quote is not closed");
-        let flags = self.compile_flags.iter().map(split).collect::<Result<Vec<_>>>()?;
-        Ok(Options {
+        let mut options = Options {
             language: self.language.clone(),
-            flags: flags.into_iter().flatten().map(Into::into).collect(),
             sanitize: self.sanitize,
             sandbox: self.sandbox,
-        })
+            ..Options::default()
+        };
+        let is_name = |word: &str| word.starts_with(char::is_alphabetic) && !word.contains(' ');
+        for given in &self.compile_flags {
+            let named = given.split_once(':').filter(|&(name, _)| is_name(name));
+            let flags = shlex::split(named.map_or(given, |(_, flags)| flags));
+            for flag in flags.context("--compile-flags: a quote is not closed")? {
+                match named {
+                    Some((name, _)) => options.language_flags.push((name.into(), flag.into())),
+                    None => options.flags.push(flag.into()),
+                }
+            }
+        }
+        Ok(options)
     }
 
     pub fn rerun(&self, problem: &ProblemArgs, submission: &Submission) -> Rerun {

@@ -79,7 +79,9 @@ impl Watched<'_> {
         }
         let is_source = |path: &&PathBuf| path.metadata().is_ok_and(|it| it.len() <= SOURCE_BYTES);
         let sources: Vec<_> = paths.iter().filter(is_source).cloned().collect();
-        paths.extend(includes::of(&sources, &self.options.flags));
+        let mut flags = self.options.flags.clone();
+        flags.extend(self.options.language_flags.iter().map(|(_, flag)| flag.clone()));
+        paths.extend(includes::of(&sources, &flags));
         for case in case_files(self.cases).unwrap_or_default() {
             paths.extend([case.with_extension("ans"), case.with_extension("out"), case]);
         }

@@ -28,7 +28,10 @@ const MANAGED_STACK_MIB: u64 = 1024;
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub language: Option<String>,
+    /// For every compiler.
     pub flags: Vec<OsString>,
+    /// Each flag with the name of the one language that gets it.
+    pub language_flags: Vec<(String, OsString)>,
     pub sanitize: bool,
     pub sandbox: bool,
 }
@@ -106,10 +109,16 @@ impl Builder {
     ) -> Result<Build> {
         let tool = self.tool(language)?;
         let sanitize = options.sanitize && !language.sanitize.is_empty();
-        let options = &Options { sanitize, ..options.clone() };
+        let flags = self.flags_for(language, options)?;
+        let options = &Options { sanitize, flags, language_flags: Vec::new(), ..options.clone() };
         let compilation = Compilation { language, tool: &tool, sources, options };
         let entry = match compilation.run(&self.cache)? {
             Compiled::Built(entry) => entry,
+            Compiled::Refused(words) if compilation.blames_flags(&words, &self.cache)? => bail!(
+                "the {} compiler refuses --compile-flags; to give flags to one language, \
+                 name it first, as in --compile-flags 'cpp: -DLOCAL'\n{words}",
+                language.title
+            ),
             Compiled::Refused(words) => return Ok(Build::Refused(words)),
         };
 
@@ -144,6 +153,16 @@ impl Builder {
             warm,
             _entry: Some(Arc::new(entry)),
         })))
+    }
+
+    fn flags_for(&self, language: &Language, options: &Options) -> Result<Vec<OsString>> {
+        let mut flags = options.flags.clone();
+        for (name, flag) in &options.language_flags {
+            if self.languages.named(name).context("--compile-flags")?.name == language.name {
+                flags.push(flag.clone());
+            }
+        }
+        Ok(flags)
     }
 
     /// Runs `words` as they are, in `folder` or else in a scratch folder.

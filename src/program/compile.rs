@@ -64,6 +64,18 @@ impl Compilation<'_> {
         })
     }
 
+    /// Whether a refusal is no fault of the program: it names no source, and needs the flags.
+    pub fn blames_flags(&self, refusal: &str, cache: &Cache) -> Result<bool> {
+        let mut names = self.sources.iter().filter_map(|source| source.file_name());
+        if self.options.flags.is_empty()
+            || names.any(|name| refusal.contains(&*name.to_string_lossy()))
+        {
+            return Ok(false);
+        }
+        let options = &Options { flags: Vec::new(), ..self.options.clone() };
+        Ok(matches!(Compilation { options, ..*self }.run(cache)?, Compiled::Built(_)))
+    }
+
     /// The placeholders that both compiling and running can use.
     pub fn values(&self, build: &Path) -> Result<Values> {
         let mut values = Values::default();

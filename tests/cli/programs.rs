@@ -102,6 +102,25 @@ fn strict_flags_apply_to_the_program_and_not_to_what_we_link_in() {
 }
 
 #[test]
+fn flags_that_a_compiler_refuses_are_not_the_programs_fault() {
+    needs!("gcc", "javac");
+    let desk = desk();
+    desk.write("b.c", "#include <stdio.h>\nint main() { int idle; puts(SAID); }\n");
+    desk.write(
+        "B.java",
+        "class B { public static void main(String[] a) { System.out.println(\"safe\"); } }",
+    );
+    let judge = |programs: &str, flags: &str| {
+        desk.run(&format!("judge froggie {programs} --case a.in --compile-flags '{flags}'"))
+    };
+    let define = r#"-DSAID=\"safe\""#;
+    judge("b.c B.java", &format!("c: {define}")).exits(0);
+    judge("b.c B.java", define).exits(2).complains("the Java compiler refuses --compile-flags");
+    judge("b.c", &format!("{define} -Wall -Werror")).exits(1).prints("CE");
+    judge("b.c", "cp: -O0").exits(2).complains("cpp");
+}
+
+#[test]
 fn what_cannot_be_run_is_a_usage_error_that_says_what_to_do() {
     let desk = desk();
     desk.write("script", "#!/bin/sh\necho safe\n").write_executable("notes.txt", "touch ran");

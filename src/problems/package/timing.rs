@@ -55,7 +55,8 @@ impl Package {
         let steps = (cpu.as_secs_f64() * headroom / resolution).ceil().max(1.0);
         let limit = Duration::from_millis(((steps * resolution * 1e3).round() as u64).max(1));
         remarks.push(Remark::Note(format!(
-            "time limit {} s, from {headroom} × {:.2} s of submissions/{name}",
+            "time limit {} s, from {headroom} × {:.2} s of submissions/{name}; \
+             --time-limit skips this timing",
             limit.as_secs_f64(),
             cpu.as_secs_f64()
         )));
