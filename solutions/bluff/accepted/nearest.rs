@@ -10,8 +10,8 @@ const UNKNOWN: u8 = b'?';
 const FREE: u8 = b'.';
 const OBSTACLE: u8 = b'X';
 
-const LONGEST_DETOUR: usize = 5;
-const LARGEST_POCKET: usize = 100;
+const LONGEST_DETOUR: usize = 6;
+const LARGEST_POCKET: usize = 200;
 
 pub fn main() {
     run("");
@@ -64,8 +64,8 @@ struct Map {
     stride: usize,
     /// For each square, the search that last reached it and the direction in which it did.
     reached: Vec<(usize, usize)>,
-    /// For each square, the search that last flooded it and whether it was in a pocket.
-    flooded: Vec<(usize, bool)>,
+    /// For each square, the search that last flooded it and the size of its unknown region.
+    flooded: Vec<(usize, usize)>,
     searches: usize,
 }
 
@@ -76,7 +76,7 @@ impl Map {
         for row in 1..=rows {
             squares[row * stride + 1..][..columns].fill(UNKNOWN);
         }
-        let (reached, flooded) = (vec![(0, 0); squares.len()], vec![(0, false); squares.len()]);
+        let (reached, flooded) = (vec![(0, 0); squares.len()], vec![(0, 0); squares.len()]);
         Self { squares, stride, reached, flooded, searches: 0 }
     }
 
@@ -110,39 +110,58 @@ impl Map {
     }
 
     /// The weights were tuned on random boards. A square costs less the harder it would be to come
-    /// back to: with few ways in, near the edge, or in a pocket.
+    /// back to: with few ways in, near the edge, in a small pocket, or as the only way to others.
     fn cost(&mut self, steps: usize, goal: usize) -> usize {
-        let beside =
-            |kind| self.neighbours(goal).iter().filter(|&&it| self.squares[it] == kind).count();
         let (row, column) = (goal / self.stride, goal % self.stride);
         let below = self.squares.len() / self.stride - 1 - row;
         let from_edge = row.min(below).min(column).min(self.stride - 1 - column);
-        let cost = 20 * steps + 8 * beside(UNKNOWN) + 5 * beside(FREE) + 4 * from_edge;
-        if self.is_in_pocket(goal) { cost } else { cost + 120 }
+        let sides = self.neighbours(goal).map(|square| match self.squares[square] {
+            FREE => 22,
+            OBSTACLE => 6,
+            _ if self.neighbours(square).iter().any(|&it| self.squares[it] == FREE) => 11,
+            _ => 0,
+        });
+        let surroundings = 10 * self.unknown_within(1, goal) + 2 * self.unknown_within(2, goal);
+        let region = match self.region_size(goal) {
+            size @ ..=LARGEST_POCKET => 8 * size.ilog2() as usize,
+            _ => 185,
+        };
+        20 * steps + 2 * from_edge + sides.iter().sum::<usize>() + surroundings + region
     }
 
-    /// Whether the unknown region around `goal` is small. One search floods no square twice.
-    fn is_in_pocket(&mut self, goal: usize) -> bool {
-        let (search, is_pocket) = self.flooded[goal];
+    fn unknown_within(&self, radius: usize, square: usize) -> usize {
+        let (row, column) = (square / self.stride, square % self.stride);
+        let columns = column.saturating_sub(radius)..self.stride.min(column + radius + 1);
+        let rows = self.squares.chunks(self.stride).take(row + radius + 1);
+        let near = rows.skip(row.saturating_sub(radius)).flat_map(|row| &row[columns.clone()]);
+        near.filter(|&&it| it == UNKNOWN).count()
+    }
+
+    /// The unknown squares joined to `goal`, counted until they are too many for a pocket.
+    /// One search floods no square twice.
+    fn region_size(&mut self, goal: usize) -> usize {
+        let (search, size) = self.flooded[goal];
         if search == self.searches {
-            return is_pocket;
+            return size;
         }
-        self.flooded[goal] = (self.searches, true);
+        self.flooded[goal] = (self.searches, 0);
         let mut region = vec![goal];
-        let (mut done, mut is_pocket) = (0, true);
-        while is_pocket && done < region.len() {
+        let (mut done, mut size) = (0, 1);
+        while size <= LARGEST_POCKET && done < region.len() {
             for next in self.neighbours(region[done]) {
-                if self.squares[next] == UNKNOWN && self.flooded[next].0 != self.searches {
-                    self.flooded[next] = (self.searches, true);
+                let (search, known_size) = self.flooded[next];
+                if search == self.searches {
+                    size = size.max(known_size);
+                } else if self.squares[next] == UNKNOWN {
+                    self.flooded[next] = (self.searches, 0);
                     region.push(next);
                 }
-                is_pocket &= self.flooded[next] != (self.searches, false);
             }
-            is_pocket &= region.len() <= LARGEST_POCKET;
+            size = size.max(region.len());
             done += 1;
         }
-        region.into_iter().for_each(|square| self.flooded[square].1 = is_pocket);
-        is_pocket
+        region.into_iter().for_each(|square| self.flooded[square].1 = size);
+        size
     }
 
     fn route(&self, start: usize, mut square: usize) -> Vec<usize> {
