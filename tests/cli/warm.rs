@@ -90,8 +90,13 @@ fn unusual_cpp_programs_run_warm_as_they_do_cold() {
 fn unusual_python_programs_run_warm_as_they_do_cold() {
     needs!("python3");
     let right = ["unflushed", "atexit", "thread", "own-file", "destructor", "exit", "exit-0"];
-    let wrong =
-        [("quick-exit", "WA"), ("late-garbage", "WA"), ("exit-text", "RTE"), ("exit-float", "RTE")];
+    let wrong = [
+        ("quick-exit", "WA"),
+        ("daemon", "WA"),
+        ("late-garbage", "WA"),
+        ("exit-text", "RTE"),
+        ("exit-float", "RTE"),
+    ];
     check_unusual("unusual.py", &right, &wrong);
 }
 

@@ -32,7 +32,21 @@ if __name__ == "__main__":
     elif act == "thread":
         import threading
 
+        assert threading.main_thread().native_id == os.getpid()
         threading.Timer(0.02, print, ".").start()
+    elif act == "daemon":
+        import threading
+        import time
+
+        class Late:
+            def __del__(self):
+                os.write(writing, b".\n")
+                time.sleep(0.2)
+
+        # The thread would pass the answer on, but Python stops it before any destructor runs.
+        late, (reading, writing) = Late(), os.pipe()
+        relay = map(os.write, [1], map(os.read, [reading], [2]))
+        threading.Thread(target=list, args=[relay], daemon=True).start()
     elif act == "own-file":
         out = os.fdopen(os.dup(1), "w")
         out.write(".\n")

@@ -4,6 +4,7 @@ It compiles the script once, and each child runs it as a new `__main__`. A child
 page that it writes to, so whatever can be done before the fork is.
 """
 
+import _thread
 import atexit
 import gc
 import os
@@ -14,10 +15,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
 
-# Importing these has no effect that a script could see, once `random` is reseeded.
+# Importing these has no effect that a script could see, beyond what `main` renews in each child.
 HARMLESS = {
-    *("array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions"),
-    *("functools", "heapq", "itertools", "math", "operator", "random", "re", "string", "typing"),
+    *("__future__", "array", "bisect", "cmath", "collections", "collections.abc", "copy"),
+    *("dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "graphlib", "heapq"),
+    *("itertools", "json", "math", "numbers", "operator", "pprint", "queue", "random", "re"),
+    *("statistics", "string", "struct", "threading", "time", "types", "typing"),
 }
 # Enough for the interpreter to specialise the code that it runs.
 REHEARSALS = 12
@@ -32,18 +35,24 @@ def set_up_site() -> None:
     site.main()
 
 
-def preload(names: "tuple[str, ...]") -> None:
-    for name in HARMLESS.intersection(names):
+def preload(source: bytes, folder: str) -> None:
+    """Imports what the script will, unless a file in its folder would take a module's place."""
+    imports = b" ".join(line for line in source.splitlines() if b"import" in line)
+    words = imports.replace(b",", b" ").replace(b";", b" ").decode("latin-1").split()
+    before = set(sys.modules)
+    for name in HARMLESS.intersection(words):
         __import__(name)
+    loaded = set(sys.modules) - before
+    if any(name.partition(".")[0] in loaded for name in names_in(folder)):
+        for name in loaded:
+            del sys.modules[name]
 
 
-def is_shadowed(folder: str) -> bool:
-    """Whether a file beside the script could take the place of a standard module."""
+def names_in(folder: str) -> "list[str]":
     try:
-        local = {name.partition(".")[0] for name in os.listdir(folder)}
+        return os.listdir(folder)
     except OSError:
-        return False
-    return not local.isdisjoint(getattr(sys, "stdlib_module_names", local))
+        return []
 
 
 def rehearse() -> None:
@@ -69,6 +78,9 @@ def shut_down() -> None:
     """Does what the interpreter's shutdown does for the script, without unloading the rest."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
+    if _thread._count():
+        # Only the real shutdown stops daemon threads.
+        return
     atexit._run_exitfuncs()
     flush()
     # Files that the script opened are flushed when they are freed. The first collection puts
@@ -83,14 +95,14 @@ def shut_down() -> None:
 def load_script() -> "CodeType":
     """Leaves `sys.argv`, `sys.path` and the standard modules ready for it."""
     del sys.argv[:2]
-    with open(sys.argv[0], "rb") as source:
-        code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
+    with open(sys.argv[0], "rb") as script:
+        source = script.read()
+    code = compile(source, sys.argv[0], "exec", dont_inherit=True)
     folder = os.path.dirname(os.path.realpath(sys.argv[0]))
     # Under PYTHONSAFEPATH, neither `-c` nor a script gets a first entry of its own.
     searches_beside_script = sys.path[0] == ""
     set_up_site()
-    if not is_shadowed(folder):
-        preload(code.co_names)
+    preload(source, folder)
     rehearse()
     if searches_beside_script:
         sys.path[0] = folder
@@ -104,7 +116,7 @@ def main() -> None:
     del sys.path[0]
     code = load_script()
     modules_before = len(sys.modules)
-    random = sys.modules.get("random")
+    random, threading = sys.modules.get("random"), sys.modules.get("threading")
     # Otherwise a child's first collection would touch, and so copy, every page.
     gc.collect()
     gc.freeze()
@@ -118,6 +130,8 @@ def main() -> None:
         sys.argv[1:] = map(os.fsdecode, arguments[:-1].split(b"\0"))
     if random:
         random.seed()
+    if threading:
+        threading.main_thread()._native_id = os.getpid()
     try:
         exec(code, namespace)  # noqa: S102 (running the script is the point)
     except SystemExit as request:
