@@ -6,7 +6,8 @@
 
 #include "huge_code.h"
 
-/* From Python's stable ABI, so that one build needs no headers and fits every Python 3. */
+/* From Python's stable ABI, so that one build needs no headers and fits every version.
+ * A free-threaded Python cannot load it, and so starts cold. */
 enum { STABLE_ABI = 3, NO_ARGUMENTS = 4 };
 typedef struct Object Object;
 struct Method {
