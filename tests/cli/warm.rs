@@ -6,15 +6,19 @@ use crate::misbehaviour::zoo_desk;
 use crate::support::{Desk, Run, repository};
 use crate::zoo::animals;
 
-/// The verdict and case count of a run, which must be the same warm and cold.
 fn both(desk: &Desk, arguments: &str, act: &str) -> String {
+    both_under(desk, arguments, ("ACT", act))
+}
+
+/// The verdict and case count of a run, which must be the same warm and cold.
+fn both_under(desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> String {
     let [warm, cold] = ["", "--cold"].map(|start| {
         let mut command =
             desk.command(&format!("fuzz {arguments} --seed 1 --shrink-time 0 --json {start}"));
-        let document = Run::of(command.env("ACT", act)).json();
+        let document = Run::of(command.env(variable, value)).json();
         (document["verdict"].as_str().unwrap().to_owned(), document["cases"].clone())
     });
-    assert_eq!(warm, cold, "{arguments} {act}");
+    assert_eq!(warm, cold, "{arguments} {variable}={value}");
     assert_eq!(desk.processes(), [0; 0]);
     warm.0
 }
@@ -122,12 +126,7 @@ fn a_module_that_python_is_told_not_to_find_is_not_found_warm() {
     needs!("python3");
     let desk = Desk::new();
     desk.write("a.py", "import helper\n").write("helper.py", "print('.')\n");
-    let [warm, cold] = ["", "--cold"].map(|start| {
-        let mut command =
-            desk.command(&format!("fuzz bluff a.py --max-size 1x1 --cases 3 {start}"));
-        Run::of(command.env("PYTHONSAFEPATH", "1")).status
-    });
-    assert_eq!(warm, cold);
+    both_under(&desk, "bluff a.py --max-size 1x1 --cases 3", ("PYTHONSAFEPATH", "1"));
 }
 
 #[test]
