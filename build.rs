@@ -18,10 +18,10 @@ fn main() {
 
 /// Uses the C compiler that Rust links with. The interpreter that loads it supplies its libc.
 fn build_python_extension() {
-    println!("cargo::rerun-if-changed=src/process/warm");
+    println!("cargo::rerun-if-changed=src/sys/warm");
     let library = Path::new(&var_os("OUT_DIR").expect("cargo sets it")).join("extension.so");
     let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
-    compiler.args(["-shared", "-nostdlib", "src/process/warm/extension.c", "-o"]).arg(library);
+    compiler.args(["-shared", "-nostdlib", "src/sys/warm/extension.c", "-o"]).arg(library);
     if !compiler.status().is_ok_and(|status| status.success()) {
         println!("cargo::error=cannot compile the fork server for Python: {compiler:?}");
     }

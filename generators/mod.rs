@@ -1,8 +1,8 @@
 //! Named families of cases for the built-in problems.
 
 mod bluff;
-mod dice;
 mod froggie;
+pub mod rng;
 #[cfg(test)]
 mod tests;
 
@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, anyhow, ensure};
 
+use crate::builtin::Instance;
 use crate::model::{Size, text};
-use crate::rules::Instance;
-use dice::Dice;
+use rng::Rng;
 
 /// Which case to make. The same request gives the same case on every machine.
 #[derive(Clone, Copy, Debug)]
@@ -42,12 +42,12 @@ pub struct Family<I> {
     /// Its weight in the default mix.
     share: usize,
     /// Works at every legal size.
-    make: fn(&mut Dice, Size) -> I,
+    make: fn(&mut Rng, Size) -> I,
 }
 
 impl<I> Family<I> {
     fn case(&self, seed: u64, index: u64, size: Size) -> I {
-        (self.make)(&mut Dice::new(self.name, seed, index), size)
+        (self.make)(&mut Rng::new(self.name, seed, index), size)
     }
 }
 
@@ -59,7 +59,7 @@ pub trait Generated: Instance {
     fn suite() -> Vec<(String, Self)>;
 
     /// The size of case `index` in a run that starts tiny and soon reaches `largest`.
-    fn growing_size(dice: &mut Dice, index: u64, largest: Size) -> Size;
+    fn growing_size(rng: &mut Rng, index: u64, largest: Size) -> Size;
 
     /// The weight of `family` in the default mix at this size.
     fn share(family: &Family<Self>, _size: Size) -> usize {
@@ -67,7 +67,7 @@ pub trait Generated: Instance {
     }
 
     /// A disputed case of the same size, made from this fair one, if that size has any.
-    fn disputed(self, dice: &mut Dice) -> Option<Self>;
+    fn disputed(self, rng: &mut Rng) -> Option<Self>;
 }
 
 /// The requested case, and the name of its family.
@@ -83,21 +83,21 @@ pub fn generate<I: Generated>(request: &Request<'_>) -> anyhow::Result<(&'static
     );
 
     // The mix has a stream of its own, so it can change without changing any family.
-    let mut dice = Dice::new("mix", seed, index);
+    let mut rng = Rng::new("mix", seed, index);
     let size = match extent {
         Extent::Exactly(size) => size,
-        Extent::UpTo(largest) => dice.size(I::SMALLEST, largest),
-        Extent::Growing(largest) => I::growing_size(&mut dice, index, largest),
+        Extent::UpTo(largest) => rng.size(I::SMALLEST, largest),
+        Extent::Growing(largest) => I::growing_size(&mut rng, index, largest),
     };
     let family = match family {
         Some(name) => family_named(name)?,
-        None => dice.weighted(I::FAMILIES, |family| I::share(family, size)),
+        None => rng.weighted(I::FAMILIES, |family| I::share(family, size)),
     };
     if !disputed {
         return Ok((family.name, family.case(seed, index, size)));
     }
 
-    let at = |size| family.case(seed, index, size).disputed(&mut Dice::new("dispute", seed, index));
+    let at = |size| family.case(seed, index, size).disputed(&mut Rng::new("dispute", seed, index));
     // Only the tiniest sizes have no disputed case.
     let roomier = Size::new(bound.rows.min(3), bound.columns.min(3));
     let case = at(size)

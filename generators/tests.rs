@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::rules::bluff::Board;
-use crate::rules::froggie::{Hit, Level, Move};
+use crate::builtin::bluff::Board;
+use crate::builtin::froggie::{Hit, Level, Move};
 
 fn request(index: u64, extent: Extent) -> Request<'static> {
     Request { seed: 1, index, family: None, extent, disputed: false }

@@ -2,19 +2,20 @@
 //!
 //! The product is the `callbluff` command, and this library exists only to hold its code.
 
+mod build;
+mod builtin;
 mod cli;
-mod engine;
 mod files;
+mod formats;
 #[path = "../generators/mod.rs"]
 mod generators;
+mod judge;
 mod model;
-#[cfg(test)]
-mod mutants;
-mod problems;
-mod process;
-mod program;
+mod problem;
 mod report;
-mod rules;
-mod search;
+mod run;
+mod stress;
+mod sys;
+mod tui;
 
 pub use cli::main;

@@ -1,11 +1,11 @@
 //! Mazes. Cells have two even coordinates, posts two odd ones, and walls lie between.
 
-use crate::generators::Dice;
+use crate::builtin::bluff::{Grid, Square};
+use crate::generators::Rng;
 use crate::model::Size;
-use crate::rules::bluff::{Grid, Square};
 
 /// Kruskal's maze, in which every post has an open wall beside it and so can be probed.
-pub fn perfect(dice: &mut Dice, size: Size) -> Grid {
+pub fn perfect(rng: &mut Rng, size: Size) -> Grid {
     let grid = Grid::from_fn(size, |at| at.row % 2 == 1 || at.column % 2 == 1);
     let odd_coordinates = |at: &Square| at.row % 2 + at.column % 2;
     let posts = grid.squares().filter(|at| odd_coordinates(at) == 2);
@@ -17,20 +17,20 @@ pub fn perfect(dice: &mut Dice, size: Size) -> Grid {
     for post in posts {
         around.clear();
         around.extend(maze.grid.neighbours(post));
-        dice.shuffle(&mut around);
+        rng.shuffle(&mut around);
         around.iter().any(|&wall| maze.open(wall));
     }
-    dice.shuffle(&mut walls);
+    rng.shuffle(&mut walls);
     for wall in walls {
         maze.open(wall);
     }
     maze.grid
 }
 
-pub fn looped(dice: &mut Dice, size: Size) -> Grid {
-    let maze = perfect(dice, size);
-    let knocked = dice.within(5..=30);
-    Grid::from_fn(size, |at| maze.is_obstacle(at) && !dice.percent(knocked))
+pub fn looped(rng: &mut Rng, size: Size) -> Grid {
+    let maze = perfect(rng, size);
+    let knocked = rng.within(5..=30);
+    Grid::from_fn(size, |at| maze.is_obstacle(at) && !rng.percent(knocked))
 }
 
 struct Maze {

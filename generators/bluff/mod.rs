@@ -4,10 +4,10 @@ mod maze;
 mod patterns;
 mod suite;
 
-use super::{Dice, Family, Generated};
+use super::{Family, Generated, Rng};
+use crate::builtin::Instance;
+use crate::builtin::bluff::{Board, Grid, Heading, Square, Walker};
 use crate::model::Size;
-use crate::rules::Instance;
-use crate::rules::bluff::{Board, Grid, Heading, Square, Walker};
 
 macro_rules! family {
     ($name:literal, $share:literal, $pattern:path, $about:literal) => {
@@ -15,7 +15,7 @@ macro_rules! family {
             name: $name,
             about: $about,
             share: $share,
-            make: |dice, size| board(dice, size, $pattern),
+            make: |rng, size| board(rng, size, $pattern),
         }
     };
 }
@@ -49,7 +49,7 @@ impl Generated for Board {
 
     /// A game costs time in proportion to the area, so large boards are rationed. The periods are
     /// prime, to spread them over the shards of a run.
-    fn growing_size(dice: &mut Dice, index: u64, largest: Size) -> Size {
+    fn growing_size(rng: &mut Rng, index: u64, largest: Size) -> Size {
         let is_turn = |period: u64| index % period == period - 1;
         let up_to = |rows: usize, columns: usize| {
             Size::new(rows.min(largest.rows), columns.min(largest.columns))
@@ -57,14 +57,14 @@ impl Generated for Board {
         if is_turn(if index < 1000 { 127 } else { 509 }) {
             largest
         } else if is_turn(if index < 1000 { 101 } else { 401 }) {
-            dice.size(Self::SMALLEST, largest)
+            rng.size(Self::SMALLEST, largest)
         } else if is_turn(23) {
-            let long = if dice.percent(50) { Self::LARGEST.rows } else { dice.within(1..=100) };
-            let short = dice.within(1..=3);
+            let long = if rng.percent(50) { Self::LARGEST.rows } else { rng.within(1..=100) };
+            let short = rng.within(1..=3);
             if index.is_multiple_of(2) { up_to(long, short) } else { up_to(short, long) }
         } else {
             let side = if is_turn(17) { 20 } else { 2 + index.min(48) as usize / 8 };
-            dice.size(Self::SMALLEST, up_to(side, side))
+            rng.size(Self::SMALLEST, up_to(side, side))
         }
     }
 
@@ -74,7 +74,7 @@ impl Generated for Board {
     }
 
     /// Buries one square under obstacles, and fills in whatever that cuts off.
-    fn disputed(mut self, dice: &mut Dice) -> Option<Self> {
+    fn disputed(mut self, rng: &mut Rng) -> Option<Self> {
         let squares: Vec<_> = self.grid.squares().collect();
         let far_from = |start: Square| -> Vec<_> {
             let distance =
@@ -86,7 +86,7 @@ impl Generated for Board {
             self.grid.set_obstacle(self.start.square, false);
         }
         let far = Some(far_from(self.start.square)).filter(|far| !far.is_empty())?;
-        let buried = dice.pick(&far);
+        let buried = rng.pick(&far);
         for square in self.grid.neighbours(buried).collect::<Vec<_>>() {
             self.grid.set_obstacle(square, true);
         }
@@ -97,29 +97,29 @@ impl Generated for Board {
     }
 }
 
-fn board(dice: &mut Dice, size: Size, pattern: fn(&mut Dice, Size) -> Grid) -> Board {
-    let mut grid = if dice.percent(50) {
-        pattern(dice, Size::new(size.columns, size.rows)).transposed()
+fn board(rng: &mut Rng, size: Size, pattern: fn(&mut Rng, Size) -> Grid) -> Board {
+    let mut grid = if rng.percent(50) {
+        pattern(rng, Size::new(size.columns, size.rows)).transposed()
     } else {
-        pattern(dice, size)
+        pattern(rng, size)
     };
-    if dice.percent(50) {
+    if rng.percent(50) {
         grid = grid.mirrored();
     }
-    if dice.percent(50) {
+    if rng.percent(50) {
         grid = grid.upside_down();
     }
-    let anywhere = Square::new(dice.below(size.rows), dice.below(size.columns));
+    let anywhere = Square::new(rng.below(size.rows), rng.below(size.columns));
     let root = grid.free_squares().next().unwrap_or(anywhere);
-    grid.make_fair(root, |count| dice.below(count));
-    let start = Walker { square: start(dice, &grid), heading: dice.pick(&Heading::CLOCKWISE) };
+    grid.make_fair(root, |count| rng.below(count));
+    let start = Walker { square: start(rng, &grid), heading: rng.pick(&Heading::CLOCKWISE) };
     Board { grid, start }
 }
 
 /// A corner, a dead end, a column past the number of rows, or any free square.
-fn start(dice: &mut Dice, grid: &Grid) -> Square {
+fn start(rng: &mut Rng, grid: &Grid) -> Square {
     let Size { rows, columns } = grid.size();
-    let kind = dice.below(5);
+    let kind = rng.below(5);
     let is_wanted = |&at: &Square| match kind {
         0 => [0, rows - 1].contains(&at.row) && [0, columns - 1].contains(&at.column),
         1 => grid.neighbours(at).filter(|&next| !grid.is_obstacle(next)).count() == 1,
@@ -130,5 +130,5 @@ fn start(dice: &mut Dice, grid: &Grid) -> Square {
     if squares.is_empty() {
         squares.extend(grid.free_squares());
     }
-    dice.pick(&squares)
+    rng.pick(&squares)
 }

@@ -1,9 +1,9 @@
 //! The boards that `judge` plays by default.
 
+use crate::builtin::Instance;
+use crate::builtin::bluff::{Board, Grid, Heading, Square, Walker};
 use crate::generators::{Generated, named};
 use crate::model::Size;
-use crate::rules::Instance;
-use crate::rules::bluff::{Board, Grid, Heading, Square, Walker};
 
 const SEED: u64 = 2002;
 

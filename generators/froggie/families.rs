@@ -2,10 +2,10 @@
 
 use super::recipe::{Length, Recipe};
 use super::traffic;
-use crate::generators::{Dice, Family};
+use crate::builtin::Instance;
+use crate::builtin::froggie::{Hit, Hop, Level, Move, Place, Road, Walk};
+use crate::generators::{Family, Rng};
 use crate::model::Size;
-use crate::rules::Instance;
-use crate::rules::froggie::{Hit, Hop, Level, Move, Place, Road, Walk};
 
 const SAFE: Recipe = Recipe::SAFE;
 const FATAL: Recipe = Recipe::FATAL;
@@ -15,35 +15,35 @@ pub const FAMILIES: &[Family<Level>] = &[
         name: "crossing",
         about: "safe: a short walk across",
         share: 3,
-        make: |dice, size| Recipe { length: Length::Short, ..SAFE }.level(dice, size),
+        make: |rng, size| Recipe { length: Length::Short, ..SAFE }.level(rng, size),
     },
     Family {
         name: "wander",
         about: "safe: a long walk in all four directions through light traffic",
         share: 3,
-        make: |dice, size| {
-            Recipe { traffic: traffic::light, length: Length::Long, ..SAFE }.level(dice, size)
+        make: |rng, size| {
+            Recipe { traffic: traffic::light, length: Length::Long, ..SAFE }.level(rng, size)
         },
     },
     Family {
         name: "near-miss",
         about: "safe: a car misses her by one cell",
         share: 3,
-        make: |dice, size| Recipe { key: is_near_miss, ..SAFE }.level(dice, size),
+        make: |rng, size| Recipe { key: is_near_miss, ..SAFE }.level(rng, size),
     },
     Family {
         name: "tight",
         about: "safe: each lane leaves one cell in each interval",
         share: 1,
-        make: |dice, size| Recipe { traffic: traffic::tight, ..SAFE }.level(dice, size),
+        make: |rng, size| Recipe { traffic: traffic::tight, ..SAFE }.level(rng, size),
     },
     Family {
         name: "longest",
         about: "all lanes × width moves, safe or hit once near the end",
         share: 3,
-        make: |dice, size| {
+        make: |rng, size| {
             let key = |road: &Road, hop: Hop| 4 * hop.time >= 3 * road.lanes.len() * road.width;
-            Recipe { length: Length::Longest, key, ..either(dice) }.level(dice, size)
+            Recipe { length: Length::Longest, key, ..either(rng) }.level(rng, size)
         },
     },
     Family {
@@ -56,66 +56,66 @@ pub const FAMILIES: &[Family<Level>] = &[
         name: "edge",
         about: "a hop in an outermost column, safe or hit there",
         share: 3,
-        make: |dice, size| {
+        make: |rng, size| {
             let key = |road: &Road, hop: Hop| [0, road.width - 1].contains(&hop.to.column);
-            Recipe { key, ..either(dice) }.level(dice, size)
+            Recipe { key, ..either(rng) }.level(rng, size)
         },
     },
     Family {
         name: "lone-car",
         about: "intervals as wide as the road, safe or hit once",
         share: 1,
-        make: |dice, size| Recipe { traffic: traffic::lone, ..either(dice) }.level(dice, size),
+        make: |rng, size| Recipe { traffic: traffic::lone, ..either(rng) }.level(rng, size),
     },
     Family {
         name: "parked",
         about: "a hop in a lane of speed 0, safe or onto a car",
         share: 2,
-        make: |dice, size| {
+        make: |rng, size| {
             let key = |road: &Road, hop: Hop| road.cell(hop.to).is_some_and(|it| it.0.speed == 0);
-            Recipe { special: Some(traffic::parked), key, ..either(dice) }.level(dice, size)
+            Recipe { special: Some(traffic::parked), key, ..either(rng) }.level(rng, size)
         },
     },
     Family {
         name: "swept",
         about: "hit once, by a car that passes through her cell",
         share: 2,
-        make: |dice, size| hit_by(|road, hop| is_hit(road, hop, Hit::Sweeping)).level(dice, size),
+        make: |rng, size| hit_by(|road, hop| is_hit(road, hop, Hit::Sweeping)).level(rng, size),
     },
     Family {
         name: "landed-on",
         about: "hit once, by a car that ends on her cell",
         share: 1,
-        make: |dice, size| hit_by(|road, hop| is_hit(road, hop, Hit::Landing)).level(dice, size),
+        make: |rng, size| hit_by(|road, hop| is_hit(road, hop, Hit::Landing)).level(rng, size),
     },
     Family {
         name: "entering",
         about: "hit once, by a car from off the grid",
         share: 2,
-        make: |dice, size| hit_by(|road, hop| is_hit(road, hop, Hit::Entering)).level(dice, size),
+        make: |rng, size| hit_by(|road, hop| is_hit(road, hop, Hit::Entering)).level(rng, size),
     },
     Family {
         name: "step-down",
         about: "hit once, on a move down if there are two lanes",
         share: 1,
-        make: |dice, size| {
+        make: |rng, size| {
             let key = |road: &Road, hop: Hop| hop.direction == Move::Down || road.lanes.len() == 1;
-            Recipe { key, ..FATAL }.level(dice, size)
+            Recipe { key, ..FATAL }.level(rng, size)
         },
     },
     Family {
         name: "sidestep",
         about: "hit once, on a move left or right",
         share: 1,
-        make: |dice, size| {
-            Recipe { key: |_, hop| hop.direction.is_sideways(), ..FATAL }.level(dice, size)
+        make: |rng, size| {
+            Recipe { key: |_, hop| hop.direction.is_sideways(), ..FATAL }.level(rng, size)
         },
     },
     Family {
         name: "impassable",
         about: "hit once, in a lane without gaps: S ≥ I, S = W or I = 1",
         share: 2,
-        make: |dice, size| Recipe { special: Some(traffic::impassable), ..FATAL }.level(dice, size),
+        make: |rng, size| Recipe { special: Some(traffic::impassable), ..FATAL }.level(rng, size),
     },
     Family {
         name: "stop-short",
@@ -126,8 +126,8 @@ pub const FAMILIES: &[Family<Level>] = &[
     Family { name: "uniform", about: "random lanes and random moves", share: 1, make: uniform },
 ];
 
-fn either(dice: &mut Dice) -> Recipe {
-    if dice.percent(50) { SAFE } else { FATAL }
+fn either(rng: &mut Rng) -> Recipe {
+    if rng.percent(50) { SAFE } else { FATAL }
 }
 
 fn hit_by(key: fn(&Road, Hop) -> bool) -> Recipe {
@@ -146,39 +146,39 @@ fn is_near_miss(road: &Road, hop: Hop) -> bool {
 }
 
 /// Puts a wait before a short walk, and winds the traffic back by as long.
-fn wait(dice: &mut Dice, size: Size) -> Level {
+fn wait(rng: &mut Rng, size: Size) -> Level {
     let Level { mut road, mut walk } =
-        Recipe { length: Length::Short, ..either(dice) }.level(dice, size);
+        Recipe { length: Length::Short, ..either(rng) }.level(rng, size);
     let spare = size.area() - walk.moves.len();
-    let waited = dice.favouring_ends(spare.min(1)..=spare);
+    let waited = rng.favouring_ends(spare.min(1)..=spare);
     for lane in &mut road.lanes {
         *lane = lane.with_gap(0, waited, lane.gap(0, 0));
     }
     let mut place = Place { height: 0, column: walk.start };
     for _ in 0..waited {
-        let (direction, earlier) = random_move(dice, place, size, &[Move::Left, Move::Right]);
+        let (direction, earlier) = random_move(rng, place, size, &[Move::Left, Move::Right]);
         walk.moves.insert(0, direction.reversed());
         place = earlier;
     }
     Level { road, walk: Walk { start: place.column, ..walk } }
 }
 
-fn stop_short(dice: &mut Dice, size: Size) -> Level {
-    let mut level = SAFE.level(dice, size);
-    let kept = dice.favouring_ends(1..=level.walk.moves.len() - 1);
+fn stop_short(rng: &mut Rng, size: Size) -> Level {
+    let mut level = SAFE.level(rng, size);
+    let kept = rng.favouring_ends(1..=level.walk.moves.len() - 1);
     level.walk.moves.truncate(kept);
     level
 }
 
-fn uniform(dice: &mut Dice, size: Size) -> Level {
+fn uniform(rng: &mut Rng, size: Size) -> Level {
     loop {
-        let lanes = (0..size.rows).map(|_| traffic::uniform(dice, size.columns)).collect();
+        let lanes = (0..size.rows).map(|_| traffic::uniform(rng, size.columns)).collect();
         let road = Road { width: size.columns, lanes };
-        let mut walk = Walk { start: dice.below(size.columns), moves: Vec::new() };
+        let mut walk = Walk { start: rng.below(size.columns), moves: Vec::new() };
         let mut place = Place { height: 0, column: walk.start };
-        let length = dice.within(1..=size.area());
+        let length = rng.within(1..=size.area());
         while walk.moves.len() < length && !road.is_above(place) {
-            let (direction, next) = random_move(dice, place, size, &Move::ALL);
+            let (direction, next) = random_move(rng, place, size, &Move::ALL);
             walk.moves.push(direction);
             place = next;
         }
@@ -190,10 +190,10 @@ fn uniform(dice: &mut Dice, size: Size) -> Level {
 }
 
 /// Either a safe crossing with a head-on hop, or `level` with moves that go on above the road.
-pub fn disputed(mut level: Level, dice: &mut Dice) -> Level {
+pub fn disputed(mut level: Level, rng: &mut Rng) -> Level {
     let size = level.size();
-    if dice.percent(50) {
-        level = Recipe { is_head_on: true, ..SAFE }.level(dice, size);
+    if rng.percent(50) {
+        level = Recipe { is_head_on: true, ..SAFE }.level(rng, size);
         if level.dispute().is_some() {
             return level;
         }
@@ -207,8 +207,8 @@ pub fn disputed(mut level: Level, dice: &mut Dice) -> Level {
     moves.truncate(kept);
     moves.resize(kept + to_go(place), Move::Up);
     let mut place = Place { height: size.rows + 1, ..place };
-    for _ in 0..dice.within(1..=(size.area() - moves.len()).min(4)) {
-        let (direction, next) = random_move(dice, place, size, &Move::ALL);
+    for _ in 0..rng.within(1..=(size.area() - moves.len()).min(4)) {
+        let (direction, next) = random_move(rng, place, size, &Move::ALL);
         moves.push(direction);
         place = next;
     }
@@ -216,7 +216,7 @@ pub fn disputed(mut level: Level, dice: &mut Dice) -> Level {
 }
 
 /// One of `moves` that is allowed from `place`, and where it leads.
-fn random_move(dice: &mut Dice, place: Place, size: Size, moves: &[Move]) -> (Move, Place) {
+fn random_move(rng: &mut Rng, place: Place, size: Size, moves: &[Move]) -> (Move, Place) {
     let allowed = moves.iter().filter_map(|&it| Some((it, place.after(it, size.columns)?)));
-    dice.pick(&allowed.collect::<Vec<_>>())
+    rng.pick(&allowed.collect::<Vec<_>>())
 }

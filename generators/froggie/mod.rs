@@ -9,10 +9,10 @@ mod recipe;
 mod suite;
 mod traffic;
 
-use super::{Dice, Family, Generated};
+use super::{Family, Generated, Rng};
+use crate::builtin::Instance;
+use crate::builtin::froggie::Level;
 use crate::model::Size;
-use crate::rules::Instance;
-use crate::rules::froggie::Level;
 
 impl Generated for Level {
     const FAMILIES: &'static [Family<Self>] = families::FAMILIES;
@@ -22,21 +22,21 @@ impl Generated for Level {
     }
 
     /// Every level is quick to run, so only the first few need to be small.
-    fn growing_size(dice: &mut Dice, index: u64, largest: Size) -> Size {
+    fn growing_size(rng: &mut Rng, index: u64, largest: Size) -> Size {
         let step = index.min(1000) as usize;
         let rows = largest.rows.min(1 + step / 6);
         let columns = largest.columns.min(Self::SMALLEST.columns + step / 3);
-        match dice.below(8) {
+        match rng.below(8) {
             0 | 1 => Size { rows, columns },
-            2 | 3 => dice.size(Self::SMALLEST, Size::new(rows.min(3), columns.min(6))),
+            2 | 3 => rng.size(Self::SMALLEST, Size::new(rows.min(3), columns.min(6))),
             _ => Size::new(
-                dice.favouring_ends(Self::SMALLEST.rows..=rows),
-                dice.favouring_ends(Self::SMALLEST.columns..=columns),
+                rng.favouring_ends(Self::SMALLEST.rows..=rows),
+                rng.favouring_ends(Self::SMALLEST.columns..=columns),
             ),
         }
     }
 
-    fn disputed(self, dice: &mut Dice) -> Option<Self> {
-        Some(families::disputed(self, dice))
+    fn disputed(self, rng: &mut Rng) -> Option<Self> {
+        Some(families::disputed(self, rng))
     }
 }

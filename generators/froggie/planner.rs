@@ -2,8 +2,8 @@
 //!
 //! A set of columns is a bit mask, and a table holds one for each time and height.
 
-use crate::generators::Dice;
-use crate::rules::froggie::{Hop, Move, Place, Road, Walk};
+use crate::builtin::froggie::{Hop, Move, Place, Road, Walk};
+use crate::generators::Rng;
 
 pub struct Planner<'a> {
     road: &'a Road,
@@ -33,25 +33,25 @@ impl<'a> Planner<'a> {
     }
 
     /// A random hop onto the road, safe or not, such that all hops before and after can be safe.
-    pub fn random_hop(&self, dice: &mut Dice) -> Option<Hop> {
+    pub fn random_hop(&self, rng: &mut Rng) -> Option<Hop> {
         let lanes = self.road.lanes.len();
-        let height = dice.within(1..=lanes);
-        let time = height + dice.below(self.length - lanes);
-        let direction = dice.pick(&Move::ALL);
+        let height = rng.within(1..=lanes);
+        let time = height + rng.below(self.length - lanes);
+        let direction = rng.pick(&Move::ALL);
         let from = origin(height, direction).filter(|&from| from <= lanes)?;
         let columns = shifted(self.reached.get(time - 1, from), direction);
-        let column = random_column(dice, columns & self.viable.get(time, height))?;
+        let column = random_column(rng, columns & self.viable.get(time, height))?;
         let to = Place { height, column };
         Some(Hop { time, direction, from: self.before(to, direction)?, to })
     }
 
     /// A random walk that makes `key`, a hop from `random_hop`, and is safe everywhere else.
-    pub fn walk_through(&self, dice: &mut Dice, key: Hop) -> Walk {
-        let habits: Habits = std::array::from_fn(|_| dice.pick(&[1, 3, 9]));
+    pub fn walk_through(&self, rng: &mut Rng, key: Hop) -> Walk {
+        let habits: Habits = std::array::from_fn(|_| rng.pick(&[1, 3, 9]));
         let mut moves = vec![key.direction];
         let mut place = key.from;
         for time in (1..key.time).rev() {
-            let (direction, from) = choose(dice, habits, |direction| {
+            let (direction, from) = choose(rng, habits, |direction| {
                 let from = self.before(place, direction)?;
                 let is_open = has(self.landings(time, place.height, direction), place);
                 (is_open && has(self.reached.get(time - 1, from.height), from)).then_some(from)
@@ -62,7 +62,7 @@ impl<'a> Planner<'a> {
         moves.reverse();
         let start = std::mem::replace(&mut place, key.to).column;
         for time in key.time + 1..=self.length {
-            let (direction, to) = choose(dice, habits, |direction| {
+            let (direction, to) = choose(rng, habits, |direction| {
                 let to = place.after(direction, self.road.width)?;
                 let open = self.landings(time, to.height, direction);
                 has(open & self.viable.get(time, to.height), to).then_some(to)
@@ -192,13 +192,13 @@ fn has(columns: u32, place: Place) -> bool {
     columns >> place.column & 1 == 1
 }
 
-fn random_column(dice: &mut Dice, columns: u32) -> Option<usize> {
-    let rank = dice.below(columns.count_ones() as usize);
+fn random_column(rng: &mut Rng, columns: u32) -> Option<usize> {
+    let rank = rng.below(columns.count_ones() as usize);
     (0..u32::BITS as usize).filter(|column| columns >> column & 1 == 1).nth(rank)
 }
 
 /// One of the moves for which `place` gives a place. The tables promise that there is one.
-fn choose(dice: &mut Dice, habits: Habits, place: impl Fn(Move) -> Option<Place>) -> (Move, Place) {
+fn choose(rng: &mut Rng, habits: Habits, place: impl Fn(Move) -> Option<Place>) -> (Move, Place) {
     let options: Vec<_> = Move::ALL.into_iter().filter_map(|it| Some((it, place(it)?))).collect();
-    *dice.weighted(&options, |&(direction, _)| habits[direction as usize])
+    *rng.weighted(&options, |&(direction, _)| habits[direction as usize])
 }

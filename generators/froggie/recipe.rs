@@ -2,13 +2,13 @@
 
 use super::planner::Planner;
 use super::traffic::{self, Traffic};
-use crate::generators::Dice;
+use crate::builtin::froggie::{Hop, Level, Place, Road};
+use crate::generators::Rng;
 use crate::model::Size;
-use crate::rules::froggie::{Hop, Level, Place, Road};
 
 /// Roads to try before the key hop is taken to be impossible at this size.
-const MOST_ROADS: usize = 30;
-const MOST_PROBES: usize = 400;
+const MAX_ROADS: usize = 30;
+const MAX_PROBES: usize = 400;
 /// The key is the earliest or the latest of this many hops, or any of them.
 const SHORTLIST: usize = 4;
 
@@ -47,46 +47,46 @@ impl Recipe {
     };
     pub const FATAL: Self = Self { is_fatal: true, ..Self::SAFE };
 
-    pub fn level(self, dice: &mut Dice, size: Size) -> Level {
+    pub fn level(self, rng: &mut Rng, size: Size) -> Level {
         let mut recipe = self;
         loop {
-            if let Some(level) = (0..MOST_ROADS).find_map(|_| recipe.attempt(dice, size)) {
+            if let Some(level) = (0..MAX_ROADS).find_map(|_| recipe.attempt(rng, size)) {
                 return level;
             }
             recipe = Self { key: Self::SAFE.key, is_head_on: false, ..self };
         }
     }
 
-    fn attempt(self, dice: &mut Dice, size: Size) -> Option<Level> {
-        let length = self.length.moves(dice, size);
-        let road = self.road(dice, size, length);
+    fn attempt(self, rng: &mut Rng, size: Size) -> Option<Level> {
+        let length = self.length.moves(rng, size);
+        let road = self.road(rng, size, length);
         let planner = Planner::new(&road, length);
-        let mut keys: Vec<_> = (0..MOST_PROBES.min(8 * length * size.rows))
-            .filter_map(|_| planner.random_hop(dice))
+        let mut keys: Vec<_> = (0..MAX_PROBES.min(8 * length * size.rows))
+            .filter_map(|_| planner.random_hop(rng))
             .filter(|hop| road.hit(hop.to, hop.time).is_some() == self.is_fatal)
             .filter(|&hop| road.is_head_on(hop) == self.is_head_on && (self.key)(&road, hop))
             .take(SHORTLIST)
             .collect();
         keys.sort_by_key(|hop| hop.time);
-        let key = keys[dice.favouring_ends(0..=keys.len().checked_sub(1)?)];
-        let walk = planner.walk_through(dice, key);
+        let key = keys[rng.favouring_ends(0..=keys.len().checked_sub(1)?)];
+        let walk = planner.walk_through(rng, key);
         Some(Level { road, walk })
     }
 
     /// Dense traffic hardly ever lets her through, so the lanes are shifted to allow a dash
     /// at the last moment. Where she is to be hit, one lane is left to chance.
-    fn road(self, dice: &mut Dice, size: Size, length: usize) -> Road {
-        let lanes = (0..size.rows).map(|_| (self.traffic)(dice, size.columns)).collect();
+    fn road(self, rng: &mut Rng, size: Size, length: usize) -> Road {
+        let lanes = (0..size.rows).map(|_| (self.traffic)(rng, size.columns)).collect();
         let mut road = Road { width: size.columns, lanes };
-        let odd_one = dice.favouring_ends(0..=size.rows - 1);
+        let odd_one = rng.favouring_ends(0..=size.rows - 1);
         if let Some(special) = self.special {
-            road.lanes[odd_one] = special(dice, size.columns);
+            road.lanes[odd_one] = special(rng, size.columns);
         }
-        let column = dice.favouring_ends(0..=size.columns - 1);
+        let column = rng.favouring_ends(0..=size.columns - 1);
         for index in (0..size.rows).filter(|&index| !self.is_fatal || index != odd_one) {
             let lane = road.lanes[index];
             // After the step, the nearest car is behind her, and the next has cleared her cell.
-            let gap = dice.within(1..=lane.interval - lane.speed.max(1));
+            let gap = rng.within(1..=lane.interval - lane.speed.max(1));
             road.set_gap(Place { height: size.rows - index, column }, length - 1 - index, gap);
         }
         road
@@ -94,14 +94,14 @@ impl Recipe {
 }
 
 impl Length {
-    fn moves(self, dice: &mut Dice, size: Size) -> usize {
+    fn moves(self, rng: &mut Rng, size: Size) -> usize {
         let (fewest, most) = (size.rows + 1, size.area());
         match self {
-            Self::Short => dice.within(fewest..=most.min(fewest + 2 + size.rows / 2)),
-            Self::Long => dice.within(fewest.max(most / 2)..=most),
+            Self::Short => rng.within(fewest..=most.min(fewest + 2 + size.rows / 2)),
+            Self::Long => rng.within(fewest.max(most / 2)..=most),
             Self::Longest => most,
             Self::Any => {
-                dice.pick(&[Self::Short, Self::Short, Self::Long, Self::Longest]).moves(dice, size)
+                rng.pick(&[Self::Short, Self::Short, Self::Long, Self::Longest]).moves(rng, size)
             }
         }
     }

@@ -1,9 +1,9 @@
 //! The levels that `judge` runs by default.
 
+use crate::builtin::Instance;
+use crate::builtin::froggie::Level;
 use crate::generators::{Generated, named};
 use crate::model::Size;
-use crate::rules::Instance;
-use crate::rules::froggie::Level;
 
 const SEED: u64 = 2018;
 

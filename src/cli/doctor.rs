@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::status::Status;
+use crate::build::{Builder, Languages};
 use crate::model::text::one_line;
-use crate::process;
-use crate::program::{Builder, Languages};
 use crate::report::console::{self, DOUBTFUL, GOOD, QUIET, styled};
 use crate::report::table;
+use crate::sys;
 
 /// Show which toolchains and kernel features this machine has
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub fn run() -> Result<Status> {
         });
     }
     rows.extend([Vec::new(), heading("kernel")]);
-    for (name, works, purpose) in process::features() {
+    for (name, works, purpose) in sys::features() {
         rows.push(row(name, works, &format!("for {purpose}")));
     }
     let (cache, file) = (builder.cache.writable_root(), Languages::user_file());

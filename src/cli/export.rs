@@ -7,11 +7,11 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::status::Status;
+use crate::formats::kattis::export::{Format, Package};
 use crate::model::text::counted;
-use crate::problems;
-use crate::problems::export::{Format, Package};
-use crate::process::signals;
+use crate::problem;
 use crate::report::console;
+use crate::sys::signals;
 
 /// Write a built-in problem as a Kattis problem package
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ impl ValueEnum for Format {
 
 pub fn run(args: &Args) -> Result<Status> {
     signals::catch_interrupts()?;
-    let package = Package::new(problems::built_in(&args.problem)?, args.format)?;
+    let package = Package::new(problem::built_in(&args.problem)?, args.format)?;
     package.write(&args.out)?;
     for (name, reason) in &package.left_out {
         console::note(&format!("left out {name}: {reason}"));

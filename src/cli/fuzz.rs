@@ -8,20 +8,22 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::value_parser;
 
+use super::context::JudgeContext;
 use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::ReportArgs;
 use super::status::Status;
-use super::workshop::Workshop;
-use crate::engine::Pool;
+use crate::build::Build;
 use crate::generators::{Extent, Request};
+use crate::judge::{CaseResult, ProgramResults};
 use crate::model::text::counted;
-use crate::model::{Case, Outcome, Size, Verdict};
-use crate::problems::{Purpose, Settings};
-use crate::process::signals;
-use crate::program::Build;
+use crate::model::{Outcome, Size, Verdict};
+use crate::problem::TestCase;
+use crate::problem::{Purpose, Settings};
 use crate::report::{Exhaustive, FuzzResults, console, json, progress, terminal};
-use crate::search::fuzz::{Budget, Hunt, Shard, Supply, hunt};
-use crate::search::{Finding, Judged, ProgramResults, Trial, saved};
+use crate::run::Pool;
+use crate::stress::fuzz::{Budget, FuzzOutcome, Shard, Supply, hunt};
+use crate::stress::{Counterexample, Target, saved};
+use crate::sys::signals;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -77,9 +79,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let settings = Settings { disputed: args.disputed, ..args.run.settings(Purpose::Search) };
-    let mut workshop = Workshop::open(&args.problem, &args.run, &settings)?;
+    let mut context = JudgeContext::open(&args.problem, &args.run, &settings)?;
     let submissions = options::submissions(args.program.as_slice(), &args.command);
-    let build = workshop.build(&submissions)?.pop().context("no program was given")??;
+    let build = context.build(&submissions)?.pop().context("no program was given")??;
     // Parts of one run must agree on the seed, and an exhaustive run should always end alike.
     let fixed_seed = (args.shard.is_some() || args.exhaustive).then_some(0);
     let mut results = FuzzResults {
@@ -88,20 +90,20 @@ pub fn run(args: &Args) -> Result<Status> {
         shard: args.shard.unwrap_or(Shard::WHOLE),
         cases: 0,
         elapsed: Duration::ZERO,
-        refusal: None,
-        finding: None,
+        compile_error: None,
+        counterexample: None,
         was_saved_before: false,
         exhaustive: None,
         was_interrupted: false,
     };
-    let Workshop { problem, pool, .. } = &mut workshop;
+    let JudgeContext { problem, pool, .. } = &mut context;
     match build {
-        Build::Refused(words) => results.refusal = Some(words),
+        Build::CompileError(words) => results.compile_error = Some(words),
         Build::Ready(program) => {
             let may_warm = !args.shrinking.cold;
             args.search(
                 pool,
-                Trial { problem: &**problem, program: &program, may_warm },
+                Target { problem: &**problem, program: &program, may_warm },
                 &mut results,
             )?;
         }
@@ -119,29 +121,29 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn search(&self, pool: &mut Pool, trial: Trial<'_>, results: &mut FuzzResults) -> Result<()> {
+    fn search(&self, pool: &mut Pool, target: Target<'_>, results: &mut FuzzResults) -> Result<()> {
         let started = Instant::now();
-        let mut found = Hunt::default();
+        let mut found = FuzzOutcome::default();
         let is_fresh_run = self.seed.is_none() && self.shard.is_none() && !self.exhaustive;
         // Without a validator, what was saved may be broken, or belong to another problem.
-        if is_fresh_run && trial.problem.can_validate() {
+        if is_fresh_run && target.problem.can_validate() {
             if self.family.is_some() || self.max_size.is_some() {
                 // A saved failure must not hide a mistake in these.
-                pool.run(|worker| trial.problem.generate(worker, &self.request(trial, 0)))?;
+                pool.run(|worker| target.problem.generate(worker, &self.request(target, 0)))?;
             }
-            let inputs = Box::new(saved::inputs(&self.shrinking.folder(trial.problem)));
+            let inputs = Box::new(saved::inputs(&self.shrinking.folder(target.problem)));
             let _progress = progress::waiting("trying the saved failures");
-            let cold = Trial { may_warm: false, ..trial };
+            let cold = Target { may_warm: false, ..target };
             found.failure =
                 hunt(pool, cold, Supply::Listed(inputs), Budget::ENDLESS, &|| ())?.failure;
             results.was_saved_before = found.failure.is_some();
         }
         if found.failure.is_none() {
-            found = self.hunt_fresh(pool, trial, results)?;
+            found = self.hunt_fresh(pool, target, results)?;
         }
         results.cases = found.cases;
-        let shrink = |failure| self.shrinking.shrink_and_save(pool, trial, failure, results.seed);
-        results.finding = found.failure.map(shrink).transpose()?;
+        let shrink = |failure| self.shrinking.shrink_and_save(pool, target, failure, results.seed);
+        results.counterexample = found.failure.map(shrink).transpose()?;
         results.elapsed = started.elapsed();
         Ok(())
     }
@@ -149,19 +151,19 @@ impl Args {
     fn hunt_fresh(
         &self,
         pool: &mut Pool,
-        trial: Trial<'_>,
+        target: Target<'_>,
         results: &mut FuzzResults,
-    ) -> Result<Hunt> {
+    ) -> Result<FuzzOutcome> {
         let FuzzResults { seed, shard, .. } = *results;
         let mut cases = self.cases;
         let (label, supply) = if self.exhaustive {
-            let largest = self.largest(trial);
-            let all = trial.problem.enumerate(largest)?;
+            let largest = self.largest(target);
+            let all = target.problem.enumerate(largest)?;
             cases = Some(all.count.min(cases.unwrap_or(u64::MAX)));
             results.exhaustive = Some(Exhaustive { largest, noun: all.noun, count: all.count });
             (format!("every {} up to {largest}", all.noun), Supply::Listed(all.inputs))
         } else {
-            (format!("seed {seed}"), Supply::Random(self.request(trial, seed)))
+            (format!("seed {seed}"), Supply::Random(self.request(target, seed)))
         };
         let budget =
             Budget { cases, time: self.time.or(cases.is_none().then_some(DEFAULT_TIME)), shard };
@@ -170,15 +172,15 @@ impl Args {
             console::warn("there are fewer cases than shards, and this shard has none");
         }
         let progress = progress::cases(&label, share);
-        hunt(pool, trial, supply, budget, &|| progress.inc(1))
+        hunt(pool, target, supply, budget, &|| progress.inc(1))
     }
 
-    fn largest(&self, trial: Trial<'_>) -> Size {
-        self.max_size.unwrap_or_else(|| trial.problem.largest())
+    fn largest(&self, target: Target<'_>) -> Size {
+        self.max_size.unwrap_or_else(|| target.problem.largest())
     }
 
-    fn request(&self, trial: Trial<'_>, seed: u64) -> Request<'_> {
-        let (family, extent) = (self.family.as_deref(), Extent::Growing(self.largest(trial)));
+    fn request(&self, target: Target<'_>, seed: u64) -> Request<'_> {
+        let (family, extent) = (self.family.as_deref(), Extent::Growing(self.largest(target)));
         Request { seed, index: 0, family, extent, disputed: self.disputed }
     }
 }
@@ -186,21 +188,26 @@ impl Args {
 /// The run as one case, for the reports that show programs by cases.
 fn as_program(results: FuzzResults) -> ProgramResults {
     let name = format!("{} from seed {}", counted(results.cases, "case"), results.seed);
-    let judged = match &results.finding {
-        Some(Finding { judged, .. }) => {
-            Judged { case: Arc::new(Case { name, ..Case::clone(&judged.case) }), ..judged.clone() }
-        }
+    let judged = match &results.counterexample {
+        Some(Counterexample { judged, .. }) => CaseResult {
+            case: Arc::new(TestCase { name, ..TestCase::clone(&judged.case) }),
+            ..judged.clone()
+        },
         None => {
             let mut outcome = Outcome::new(Verdict::Accepted, "");
             outcome.usage.wall = results.elapsed;
-            Judged { case: Arc::new(Case::new(name, "")), outcome, explanation: String::new() }
+            CaseResult {
+                case: Arc::new(TestCase::new(name, "")),
+                outcome,
+                explanation: String::new(),
+            }
         }
     };
     ProgramResults {
         name: results.program,
-        cases: results.refusal.is_none().then_some(judged).into_iter().collect(),
-        refusal: results.refusal,
-        finding: results.finding,
+        cases: results.compile_error.is_none().then_some(judged).into_iter().collect(),
+        compile_error: results.compile_error,
+        counterexample: results.counterexample,
         was_interrupted: results.was_interrupted,
         ..ProgramResults::default()
     }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
+use super::context::JudgeContext;
 use super::options::{self, ProblemArgs, RunArgs};
 use super::status::Status;
-use super::workshop::Workshop;
 use crate::files;
 use crate::generators::{Extent, Request};
 use crate::model::Size;
 use crate::model::text::counted;
-use crate::problems::{Purpose, Settings};
+use crate::problem::{Purpose, Settings};
 use crate::report::{console, progress};
 
 /// Generate fair test cases with their answers
@@ -54,8 +54,8 @@ pub fn run(args: &Args) -> Result<Status> {
     );
     let settings =
         Settings { disputed: args.disputed, purpose: Purpose::Generate, ..Settings::default() };
-    let Workshop { problem, mut pool, .. } =
-        Workshop::open(&args.problem, &RunArgs::default(), &settings)?;
+    let JudgeContext { problem, mut pool, .. } =
+        JudgeContext::open(&args.problem, &RunArgs::default(), &settings)?;
     let seed = args.seed.unwrap_or_else(options::fresh_seed);
     let up_to = Extent::UpTo(args.max_size.unwrap_or_else(|| problem.largest()));
     let (family, extent) = (args.family.as_deref(), args.size.map_or(up_to, Extent::Exactly));

@@ -9,10 +9,10 @@ use rustix::stdio;
 
 use super::status::Status;
 use crate::files;
+use crate::formats::kattis::export::Referee;
 use crate::model::text::counted;
 use crate::model::{JudgeFailure, Outcome};
-use crate::problems;
-use crate::problems::export::Referee;
+use crate::problem;
 use crate::report::console;
 
 /// Be the interactor of another harness, with the program on stdin and stdout
@@ -122,8 +122,7 @@ fn testlib(args: &Args) -> Result<Status> {
 }
 
 fn play(args: &Args) -> Result<(Referee, Outcome)> {
-    let mut referee =
-        Referee::new(problems::built_in(&args.problem)?, &args.input, args.max_steps)?;
+    let mut referee = Referee::new(problem::built_in(&args.problem)?, &args.input, args.max_steps)?;
     let hang_up = || Ok(stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?);
     let outcome = referee.play(stdio::stdin(), stdio::stdout(), hang_up);
     Ok((referee, outcome.context("cannot talk to the program")?))

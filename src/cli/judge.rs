@@ -7,17 +7,18 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::context::{JudgeContext, case_files};
 use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::{ReportArgs, plan_to_show};
 use super::status::Status;
 use super::watch::Watched;
-use super::workshop::{Workshop, case_files};
-use crate::model::Case;
+use crate::build::{Build, Languages, Submission};
+use crate::judge::ProgramResults;
 use crate::model::text::unknown_name;
-use crate::problems::{Problem, Purpose};
-use crate::program::{Build, Languages, Submission};
+use crate::problem::TestCase;
+use crate::problem::{Problem, Purpose};
 use crate::report::{console, json, terminal, trace};
-use crate::search::{ProgramResults, Trial};
+use crate::stress::Target;
 
 /// Judge programs on a fixed suite, or on your own cases
 #[derive(clap::Args)]
@@ -69,20 +70,20 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let purpose = if args.shrink { Purpose::Search } else { Purpose::Judge };
-    let mut workshop = Workshop::open(&args.problem, &args.run, &args.run.settings(purpose))?;
+    let mut context = JudgeContext::open(&args.problem, &args.run, &args.run.settings(purpose))?;
     let submissions = options::submissions(&args.programs, &args.command);
     let mut failed = HashSet::new();
     if !args.watch {
-        let programs = judge(args, &mut workshop, &submissions, &failed)?;
+        let programs = judge(args, &mut context, &submissions, &failed)?;
         let any_skipped =
             if programs.len() < submissions.len() { Status::Usage } else { Status::Success };
         return Ok(Status::of_programs(&programs).max(any_skipped));
     }
     let (languages, options) = (&Languages::load()?, &args.run.build_options()?);
     Watched { submissions: &submissions, languages, options, cases: &args.cases }.repeat(|| {
-        let programs = judge(args, &mut workshop, &submissions, &failed)?;
+        let programs = judge(args, &mut context, &submissions, &failed)?;
         // A save that does not compile says nothing about what failed before it.
-        if programs.iter().all(|program| program.refusal.is_none()) {
+        if programs.iter().all(|program| program.compile_error.is_none()) {
             failed.clear();
         }
         let failures = programs.iter().flat_map(ProgramResults::failures);
@@ -94,13 +95,13 @@ pub fn run(args: &Args) -> Result<Status> {
 /// Judges and reports once. The cases named in `first` run before the others.
 fn judge(
     args: &Args,
-    workshop: &mut Workshop,
+    context: &mut JudgeContext,
     submissions: &[Submission],
     first: &HashSet<String>,
 ) -> Result<Vec<ProgramResults>> {
-    let mut cases = workshop.answered(args.cases(&*workshop.problem)?)?;
+    let mut cases = context.answered(args.cases(&*context.problem)?)?;
     cases.sort_by_key(|case| !first.contains(&case.name));
-    let builds = usable_builds(workshop, submissions)?;
+    let builds = usable_builds(context, submissions)?;
     let plan = match args.trace {
         true => plan_to_show(submissions.len(), args.fail_fast),
         false => args.reports.plan(submissions.len(), args.fail_fast),
@@ -108,15 +109,16 @@ fn judge(
 
     let mut programs = Vec::new();
     for (submission, build) in &builds {
-        let mut results = workshop.judge(submission.name(), build, &cases, plan)?;
+        let mut results = context.judge(submission.name(), build, &cases, plan)?;
         let first_failure = results.failures().next().filter(|_| args.shrink).cloned();
         if let (Build::Ready(program), Some(failure)) = (build, first_failure) {
-            let Workshop { problem, pool, .. } = workshop;
-            let trial = Trial { problem: &**problem, program, may_warm: !args.shrinking.cold };
-            results.finding = Some(args.shrinking.shrink_and_save(pool, trial, failure, 0)?);
+            let JudgeContext { problem, pool, .. } = context;
+            let target = Target { problem: &**problem, program, may_warm: !args.shrinking.cold };
+            results.counterexample =
+                Some(args.shrinking.shrink_and_save(pool, target, failure, 0)?);
         }
         if args.trace {
-            args.print_traces(&*workshop.problem, &results)?;
+            args.print_traces(&*context.problem, &results)?;
         }
         if !args.reports.json {
             console::print(&args.details(submission, &results, submissions.len()))?;
@@ -124,20 +126,20 @@ fn judge(
         programs.push(results);
     }
     match args.reports.json {
-        true => console::print(&json::programs(workshop.problem.name(), &programs))?,
+        true => console::print(&json::programs(context.problem.name(), &programs))?,
         false => console::print(&terminal::summary(&programs))?,
     }
-    args.reports.write_files(&*workshop.problem, &programs)?;
+    args.reports.write_files(&*context.problem, &programs)?;
     Ok(programs)
 }
 
 /// A stray file among many submissions is named and left out, so that the others are judged.
 fn usable_builds<'a>(
-    workshop: &mut Workshop,
+    context: &mut JudgeContext,
     submissions: &'a [Submission],
 ) -> Result<Vec<(&'a Submission, Build)>> {
     let mut usable = Vec::new();
-    for (submission, build) in submissions.iter().zip(workshop.build(submissions)?) {
+    for (submission, build) in submissions.iter().zip(context.build(submissions)?) {
         let name = submission.name();
         if matches!(submissions, [Submission::File(path)] if path.is_dir()) {
             let each = format!("{}/*", name.trim_end_matches('/'));
@@ -158,7 +160,7 @@ fn usable_builds<'a>(
 }
 
 impl Args {
-    fn cases(&self, problem: &dyn Problem) -> Result<Vec<Arc<Case>>> {
+    fn cases(&self, problem: &dyn Problem) -> Result<Vec<Arc<TestCase>>> {
         let mut cases = if self.cases.is_empty() {
             problem.suite()?
         } else {
@@ -179,7 +181,7 @@ impl Args {
 
     fn print_traces(&self, problem: &dyn Problem, results: &ProgramResults) -> Result<()> {
         let print = if self.reports.json { console::remark } else { console::print };
-        let trace = |judged| trace::of_case(&results.name, judged, problem.stage(), print);
+        let trace = |judged| trace::of_case(&results.name, judged, problem.visualizer(), print);
         results.cases.iter().try_for_each(trace)
     }
 
@@ -199,7 +201,7 @@ impl Args {
 }
 
 /// Files of one name in different folders are named by their paths.
-fn name_apart(cases: &mut [Case]) {
+fn name_apart(cases: &mut [TestCase]) {
     let mut uses: HashMap<String, usize> = HashMap::new();
     cases.iter().for_each(|case| *uses.entry(case.name.clone()).or_default() += 1);
     for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {

@@ -4,9 +4,9 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::status::Status;
+use crate::build::Languages;
 use crate::model::text::one_line;
-use crate::problems::{BUILT_IN, BuiltIn};
-use crate::program::Languages;
+use crate::problem::{BUILT_IN, BuiltIn};
 use crate::report::console::{self, QUIET, styled};
 use crate::report::table;
 

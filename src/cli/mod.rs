@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod completions;
+mod context;
 mod doctor;
 mod export;
 mod fuzz;
@@ -18,7 +19,6 @@ mod status;
 mod validate;
 mod verify;
 mod watch;
-mod workshop;
 
 use std::process::ExitCode;
 
@@ -26,8 +26,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::status::Status;
-use crate::process::{self, launcher, signals};
 use crate::report::console;
+use crate::sys::{self, launcher, signals};
 
 /// A local judge and stress tester for contest programs
 #[derive(Parser)]
@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
         return launcher::serve(scratch.as_ref()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     signals::reset_inherited();
-    process::release_large_blocks();
+    sys::release_large_blocks();
     let status = run(Cli::parse().command).unwrap_or_else(|error| {
         let status = Status::of_error(&error);
         if status != Status::Interrupted {

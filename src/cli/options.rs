@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
 
-use crate::problems::{Convention, LooseFiles, Purpose, Settings};
-use crate::program::{Options, Submission};
+use crate::build::{Options, Submission};
+use crate::problem::{Convention, LooseFiles, Purpose, Settings};
 use crate::report::rerun::{Rerun, not_a_flag};
 
 const LONGEST_SECONDS: f64 = 1e7;

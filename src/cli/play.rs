@@ -7,14 +7,16 @@ use anyhow::{Context, Result, ensure};
 
 use super::options;
 use super::status::Status;
-use crate::engine::Pool;
 use crate::generators::{Extent, Request};
-use crate::model::interaction::Rehearsal;
 use crate::model::text::{counted, grouped, one_line, printable};
-use crate::model::{Case, MIB, Size};
-use crate::problems::{self, Problem, Settings};
-use crate::report::screen::Screen;
-use crate::report::{console, playground, story};
+use crate::model::{MIB, Size};
+use crate::problem::TestCase;
+use crate::problem::interaction::Replay;
+use crate::problem::{self, Problem, Settings};
+use crate::report::{console, text_replay};
+use crate::run::Pool;
+use crate::tui;
+use crate::tui::screen::Screen;
 
 const LINE_BYTES: u64 = MIB;
 
@@ -46,24 +48,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let name = problems::built_in(&args.problem)?.name;
-    let problem = problems::open(name, &Settings::default())?;
+    let name = problem::built_in(&args.problem)?.name;
+    let problem = problem::open(name, &Settings::default())?;
     let case = args.case(&*problem)?;
     let input = case.input.bytes()?;
-    let (stage, referee) = (problem.stage())
-        .and_then(|stage| Some((stage, stage.referee(&input, None)?)))
+    let (visualizer, referee) = (problem.visualizer())
+        .and_then(|visualizer| Some((visualizer, visualizer.referee(&input, None)?)))
         .with_context(|| {
             format!("{name} is not interactive; `callbluff replay` shows its cases")
         })?;
     case.notes.iter().for_each(|note| console::warn(note));
 
-    let mut game = Rehearsal::new(referee);
+    let mut game = Replay::new(referee);
     let title = one_line(format!("{name}: {}", case.name).as_bytes());
     if !Screen::is_available() {
         converse(&mut game)?;
         console::remark(&ruling(&*problem, &case, &game))?;
-    } else if playground::play(&title, stage, &input, &mut game)? {
-        let still = stage.scene(&input, Some(&game.transcript)).as_ref().map(story::still);
+    } else if tui::play::play(&title, visualizer, &input, &mut game)? {
+        let still =
+            visualizer.scene(&input, Some(&game.transcript)).as_ref().map(text_replay::still);
         let ruling = ruling(&*problem, &case, &game);
         console::print(&format!("{title}\n{}{ruling}", still.unwrap_or_default()))?;
     } else {
@@ -73,7 +76,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn case(&self, problem: &dyn Problem) -> Result<Case> {
+    fn case(&self, problem: &dyn Problem) -> Result<TestCase> {
         if let Some(path) = &self.case {
             return problem.load(path);
         }
@@ -81,12 +84,12 @@ impl Args {
         let (family, extent) = (self.family.as_deref(), Extent::Exactly(self.size));
         let request = Request { seed, index: 0, family, extent, disputed: false };
         let case = Pool::new(1).run(|worker| problem.generate(worker, &request))?;
-        Ok(Case { name: format!("{}, seed {seed}", case.name), ..case })
+        Ok(TestCase { name: format!("{}, seed {seed}", case.name), ..case })
     }
 }
 
 /// It ends with the map, so that a player who keeps the pipe open still hears the verdict.
-fn converse(game: &mut Rehearsal) -> Result<()> {
+fn converse(game: &mut Replay) -> Result<()> {
     console::print_bytes(&game.referee.opening())?;
     let mut line = Vec::new();
     while !game.is_decided() {
@@ -100,7 +103,7 @@ fn converse(game: &mut Rehearsal) -> Result<()> {
     Ok(())
 }
 
-fn ruling(problem: &dyn Problem, case: &Case, game: &Rehearsal) -> String {
+fn ruling(problem: &dyn Problem, case: &TestCase, game: &Replay) -> String {
     let (outcome, steps) = (game.outcome(), game.referee.steps());
     let words = match outcome.verdict.is_accepted() {
         true => {

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::engine::Pool;
+use crate::build::{Build, Builder, Options, Submission};
 use crate::files;
-use crate::model::interaction::{self, Rehearsal};
-use crate::model::{Case, Content, JudgeFailure, MIB, Outcome, Transcript};
-use crate::problems::{self, BUILT_IN, Problem, Settings};
-use crate::program::{Build, Builder, Options, Submission};
-use crate::report::exhibit::Exhibit;
+use crate::files::Content;
+use crate::model::{JudgeFailure, MIB, Outcome, Transcript};
+use crate::problem::TestCase;
+use crate::problem::interaction::{self, Replay};
+use crate::problem::{self, BUILT_IN, Problem, Settings};
+use crate::report::case_view::CaseView;
+use crate::run::Pool;
 
 /// Four times what is saved of a game, which leaves room for UTF-16 and blanks.
 const TRANSCRIPT_BYTES: u64 = 8 * MIB;
@@ -19,7 +21,7 @@ const SNIFFED_BYTES: u64 = 256;
 pub struct Recording {
     /// `None` unless it is built in.
     pub problem: Option<Box<dyn Problem>>,
-    pub case: Case,
+    pub case: TestCase,
     transcript: Option<Transcript>,
     /// A file does not say how its program ended, so this is known only if the lines decide it.
     outcome: Option<Outcome>,
@@ -36,25 +38,25 @@ impl Recording {
         let files = Files::around(path)?;
         let folder = std::path::absolute(path)?;
         let folder = folder.parent().and_then(Path::file_name).and_then(|name| name.to_str());
-        let is_built_in = |name: &&str| problems::built_in(name).is_ok();
+        let is_built_in = |name: &&str| problem::built_in(name).is_ok();
         match problem.or(folder.filter(is_built_in)) {
             Some(name) if !is_built_in(&name) && (name == "custom" || Path::new(name).exists()) => {
                 files.without_rules()
             }
-            Some(name) => files.as_problem(problems::built_in(name)?.name)?.completed(),
+            Some(name) => files.as_problem(problem::built_in(name)?.name)?.completed(),
             None => files.as_likeliest()?.completed(),
         }
     }
 
-    pub fn exhibit(&self) -> Exhibit<'_> {
+    pub fn case_view(&self) -> CaseView<'_> {
         let Self { case, transcript, outcome, explanation, .. } = self;
-        Exhibit { case, transcript: transcript.as_ref(), explanation, outcome: outcome.as_ref() }
+        CaseView { case, transcript: transcript.as_ref(), explanation, outcome: outcome.as_ref() }
     }
 
     /// A game that nobody has played is played by the bundled solver.
     fn completed(mut self) -> Result<Self> {
         let Some(problem) = &self.problem else { return Ok(self) };
-        if self.exhibit().scene(problem.stage()).is_some() {
+        if self.case_view().scene(problem.visualizer()).is_some() {
             return Ok(self);
         }
         let solver = vec![std::env::current_exe()?.into(), "solve".into(), problem.name().into()];
@@ -92,7 +94,10 @@ impl Files {
         ensure!(metadata.is_file(), "{name} is not a plain file: save it to one first");
         let start =
             files::head(path, SNIFFED_BYTES).with_context(|| format!("cannot read {name}"))?;
-        let has_marks = crate::model::decode(&start).trim_start().starts_with(['<', '>']);
+        let has_marks = crate::files::decode(&start)
+            .unwrap_or_else(|error| error.lossy)
+            .trim_start()
+            .starts_with(['<', '>']);
         Ok(match kind == Some("interaction") || (has_marks && kind != Some("in")) {
             true => Self { input: beside("in"), transcript: Some(path.to_owned()) },
             false => Self { input: Some(path.to_owned()), transcript: beside("interaction") },
@@ -138,42 +143,44 @@ impl Files {
     }
 
     fn as_problem(&self, name: &str) -> Result<Recording> {
-        let problem = problems::open(name, &Settings::default())?;
-        let stage = problem.stage().context("this problem has no replays")?;
+        let problem = problem::open(name, &Settings::default())?;
+        let visualizer = problem.visualizer().context("this problem has no replays")?;
         let recorded = self.read_transcript(true)?;
         let mut case = match &self.input {
             Some(path) => problem.load(path)?,
             None => {
                 let (name, input) =
-                    (self.name(), recorded.as_ref().and_then(|it| stage.input_behind(it)));
+                    (self.name(), recorded.as_ref().and_then(|it| visualizer.input_behind(it)));
                 let advice = format!(
                     "{name}: the transcript does not reveal its whole case: save that beside it as {name}.in"
                 );
-                Case::new(name, input.context(advice)?)
+                TestCase::new(name, input.context(advice)?)
             }
         };
         let (mut transcript, mut outcome, mut explanation) = (None, None, String::new());
-        if let Some((recorded, referee)) = recorded.zip(stage.referee(&case.input.bytes()?, None)) {
-            let rehearsal = Rehearsal::of(referee, &recorded).map_err(|cause| {
+        if let Some((recorded, referee)) =
+            recorded.zip(visualizer.referee(&case.input.bytes()?, None))
+        {
+            let replay = Replay::of(referee, &recorded).map_err(|cause| {
                 let path = self.transcript.as_deref().unwrap_or(Path::new("")).display();
                 Mismatch(format!("{path} is not a game on this case: {cause}"))
             })?;
-            let ruled = rehearsal.outcome();
+            let ruled = replay.outcome();
             if !ruled.verdict.is_accepted() {
                 explanation = problem.explain(&case, &ruled);
             }
-            if rehearsal.is_decided() || rehearsal.has_erred() {
+            if replay.is_decided() || replay.has_erred() {
                 outcome = Some(ruled);
             } else {
                 case.notes.push("the transcript stops before the game is over".to_owned());
             }
-            transcript = Some(if recorded.is_cut() { recorded } else { rehearsal.transcript });
+            transcript = Some(if recorded.is_cut() { recorded } else { replay.transcript });
         }
         Ok(Recording { problem: Some(problem), case, transcript, outcome, explanation })
     }
 
     fn without_rules(&self) -> Result<Recording> {
-        let mut case = Case::new(self.name(), "");
+        let mut case = TestCase::new(self.name(), "");
         if let Some(path) = &self.input {
             case.input = Content::File(path.clone());
             case.answer =

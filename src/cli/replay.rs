@@ -8,9 +8,10 @@ use super::recording::Recording;
 use super::status::Status;
 use crate::files;
 use crate::model::text::{one_line, printable};
-use crate::report::exhibit::Exhibit;
-use crate::report::screen::Screen;
-use crate::report::{console, html, story, viewer};
+use crate::report::case_view::CaseView;
+use crate::report::{console, html, text_replay};
+use crate::tui::screen::Screen;
+use crate::tui::viewer;
 
 /// Step through a saved case, or turn it into a page
 #[derive(clap::Args)]
@@ -34,26 +35,26 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let recording = Recording::open(args.problem.as_deref(), &args.file)?;
-    let (exhibit, problem) = (recording.exhibit(), recording.problem.as_deref());
-    let stage = problem.and_then(|problem| problem.stage());
+    let (case_view, problem) = (recording.case_view(), recording.problem.as_deref());
+    let visualizer = problem.and_then(|problem| problem.visualizer());
     let name = problem.map(|own| own.name()).or(args.problem.as_deref()).unwrap_or("case");
-    let notes = exhibit.case.notes.iter().map(String::as_str).chain(exhibit.gap());
+    let notes = case_view.case.notes.iter().map(String::as_str).chain(case_view.gap());
     notes.for_each(console::warn);
     if let Some(path) = &args.html {
-        files::replace(path, html::replay(name, exhibit, stage)?.as_bytes())?;
+        files::replace(path, html::replay(name, case_view, visualizer)?.as_bytes())?;
         return Ok(Status::Success);
     }
-    let title = one_line(format!("{name}: {}", exhibit.case.name).as_bytes());
-    match exhibit.scene(stage) {
+    let title = one_line(format!("{name}: {}", case_view.case.name).as_bytes());
+    match case_view.scene(visualizer) {
         Some(scene) if Screen::is_available() => {
-            viewer::step_through(&format!("{title}  {}", ruling(&exhibit)), &scene)?;
+            viewer::step_through(&format!("{title}  {}", ruling(&case_view)), &scene)?;
         }
         scene => {
             console::print(&format!("{title}\n\n"))?;
-            story::tell(&exhibit, scene.as_ref())?;
+            text_replay::tell(&case_view, scene.as_ref())?;
         }
     }
-    for part in [ruling(&exhibit), printable(exhibit.explanation.as_bytes())] {
+    for part in [ruling(&case_view), printable(case_view.explanation.as_bytes())] {
         if !part.is_empty() {
             console::print(&(part + "\n"))?;
         }
@@ -62,8 +63,8 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// The lines may be right and the program still have failed, by its time or its memory.
-fn ruling(exhibit: &Exhibit<'_>) -> String {
-    let Some(outcome) = exhibit.outcome else { return String::new() };
+fn ruling(case_view: &CaseView<'_>) -> String {
+    let Some(outcome) = case_view.outcome else { return String::new() };
     let cause = match outcome.verdict.is_accepted() {
         true => "as far as the transcript shows".to_owned(),
         false => one_line(outcome.message.as_bytes()),

@@ -6,10 +6,10 @@ use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::files;
-use crate::problems::Problem;
+use crate::judge::ProgramResults;
+use crate::judge::suite::Plan;
+use crate::problem::Problem;
 use crate::report::{html, junit};
-use crate::search::ProgramResults;
-use crate::search::suite::Plan;
 
 /// Room for the games of a default suite, at several times the length that a plain search needs.
 const SHOWN_BYTES: usize = 12 << 20;
@@ -40,7 +40,10 @@ impl ReportArgs {
             files::replace(path, junit::document(problem.name(), programs)?.as_bytes())?;
         }
         if let Some(path) = &self.html {
-            files::replace(path, html::results(problem, programs)?.as_bytes())?;
+            files::replace(
+                path,
+                html::results(problem.name(), problem.visualizer(), programs)?.as_bytes(),
+            )?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The exit statuses.
 
+use crate::judge::ProgramResults;
 use crate::model::{Interrupted, JudgeFailure};
-use crate::search::ProgramResults;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::context::{JudgeContext, case_files};
 use super::options::{ProblemArgs, RunArgs};
 use super::status::Status;
-use super::workshop::{Workshop, case_files};
 use crate::model::text::{one_line, printable};
-use crate::model::{Case, Content};
-use crate::problems::{Problem, Purpose, Validity};
+
+use crate::files::Content;
+use crate::problem::TestCase;
+use crate::problem::{Problem, Purpose, Validity};
 use crate::report::console::{self, BAD, DOUBTFUL, GOOD, styled};
 
 /// Sort case files into fair, disputed and invalid
@@ -32,8 +34,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let run = RunArgs::default();
-    let Workshop { problem, mut pool, .. } =
-        Workshop::open(&args.problem, &run, &run.settings(Purpose::Validate))?;
+    let JudgeContext { problem, mut pool, .. } =
+        JudgeContext::open(&args.problem, &run, &run.settings(Purpose::Validate))?;
     ensure!(problem.can_validate(), "there is no input validator to run: give --validator FILE");
     let (names, paths) = match args.paths.is_empty() {
         true => own_cases(&*problem)?,
@@ -63,9 +65,9 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// What each of a package's inputs is called, and where it lies.
 fn own_cases(problem: &dyn Problem) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let locate = |case: Case| match case.input {
+    let locate = |case: TestCase| match case.input {
         Content::File(path) => Some((case.path.unwrap_or(case.name.into()), path)),
-        Content::Bytes(_) => None,
+        _ => None,
     };
     let cases = problem.suite().context("name the files or folders to validate")?;
     cases

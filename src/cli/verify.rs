@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::context::JudgeContext;
 use super::options::{ProblemArgs, RunArgs};
 use super::reports::ReportArgs;
 use super::status::Status;
-use super::workshop::Workshop;
+use crate::build::{Build, MissingTool, Program, Submission};
+use crate::judge::{Expectation, ProgramResults};
 use crate::model::text::one_line;
 use crate::model::{Interrupted, JudgeFailure, Verdict};
-use crate::problems::{Purpose, Rule};
-use crate::program::{Build, MissingTool, Program, Submission};
+use crate::problem::{Purpose, Rule};
 use crate::report::{console, json, terminal};
-use crate::search::{Expectation, ProgramResults};
 
 /// Check that every known solution gets its expected verdict
 #[derive(clap::Args)]
@@ -32,29 +32,29 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut workshop =
-        Workshop::open(&args.problem, &args.run, &args.run.settings(Purpose::Verify))?;
+    let mut context =
+        JudgeContext::open(&args.problem, &args.run, &args.run.settings(Purpose::Verify))?;
     let folder =
         tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
-    let solutions = workshop.problem.solutions(folder.path())?;
-    let cases: Vec<_> = workshop.problem.suite()?.into_iter().map(Arc::new).collect();
+    let solutions = context.problem.solutions(folder.path())?;
+    let cases: Vec<_> = context.problem.suite()?.into_iter().map(Arc::new).collect();
     let files: Vec<_> = solutions.iter().map(|own| Submission::File(own.path.clone())).collect();
     let needs_every_case = solutions.iter().any(|own| own.expected.needs_every_case());
     let plan = args.reports.plan(solutions.len(), !needs_every_case);
 
     let mut programs = Vec::new();
-    for (solution, build) in solutions.into_iter().zip(workshop.build(&files)?) {
+    for (solution, build) in solutions.into_iter().zip(context.build(&files)?) {
         let build = match build {
             Err(error) if error.is::<MissingTool>() => {
                 console::warn(&format!("skipped {}: {error}", solution.name));
                 continue;
             }
             Err(error) if !error.is::<JudgeFailure>() && !error.is::<Interrupted>() => {
-                Build::Refused(format!("{error:#}"))
+                Build::CompileError(format!("{error:#}"))
             }
             build => build?,
         };
-        let mut results = workshop.judge(solution.name, &build, &cases, plan)?;
+        let mut results = context.judge(solution.name, &build, &cases, plan)?;
         let expected = solution.expected;
         let outcomes: Vec<_> =
             results.cases.iter().map(|own| (own.case.name.as_str(), &own.outcome)).collect();
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
             }
             (None, Build::Ready(program)) if !results.was_interrupted => {
                 for rule in expected.rules().iter().filter(|rule| rule.is_upper_bound()) {
-                    check_margin(&mut workshop, program, rule, &results)?;
+                    check_margin(&mut context, program, rule, &results)?;
                 }
             }
             _ => {}
@@ -81,21 +81,21 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     ensure!(!programs.is_empty(), "there is no solution that this machine can run");
     match args.reports.json {
-        true => console::print(&json::programs(workshop.problem.name(), &programs))?,
+        true => console::print(&json::programs(context.problem.name(), &programs))?,
         false => console::print(&terminal::summary(&programs))?,
     }
-    args.reports.write_files(&*workshop.problem, &programs)?;
+    args.reports.write_files(&*context.problem, &programs)?;
     Ok(Status::of_programs(&programs))
 }
 
 /// Warns if a solution that must be too slow would pass on a somewhat faster machine.
 fn check_margin(
-    workshop: &mut Workshop,
+    context: &mut JudgeContext,
     program: &Program,
     rule: &Rule,
     results: &ProgramResults,
 ) -> Result<()> {
-    let Workshop { problem, pool, .. } = workshop;
+    let JudgeContext { problem, pool, .. } = context;
     let margin = problem.slow_margin();
     let patient = program.with_cpu(program.limits.cpu.mul_f64(margin));
     let is_slow = |verdict| matches!(verdict, Verdict::TimeLimit | Verdict::IdleLimit);

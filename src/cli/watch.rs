@@ -10,14 +10,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::context::case_files;
 use super::status::Status;
-use super::workshop::case_files;
+use crate::build::{Languages, Options, Submission, includes};
 use crate::files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
-use crate::process::signals;
-use crate::program::{Languages, Options, Submission, includes};
 use crate::report::console;
+use crate::sys::signals;
 
 const TICK: Duration = Duration::from_millis(100);
 /// A larger file is an executable, and is not searched for includes.

@@ -1,9 +1,6 @@
 //! The plain values that every other layer speaks in.
 
-mod case;
-mod encoding;
 mod failure;
-pub mod interaction;
 mod interactor;
 mod limits;
 mod outcome;
@@ -13,8 +10,6 @@ pub mod text;
 mod transcript;
 mod verdict;
 
-pub use case::{Case, Content};
-pub use encoding::decode;
 pub use failure::{Interrupted, JudgeFailure};
 pub use interactor::{Interactor, Mistake, Steps};
 pub use limits::{Limits, MIB};

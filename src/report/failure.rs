@@ -1,8 +1,8 @@
 //! One failure in full: its case, its cause, the end of stderr.
 
 use super::console::{QUIET, styled};
+use crate::judge::CaseResult;
 use crate::model::text::{clipped, counted, printable};
-use crate::search::Judged;
 
 const CASE_LINES: usize = 20;
 const CASE_BYTES: u64 = 64 << 10;
@@ -13,8 +13,8 @@ const LINE_CHARACTERS: usize = 200;
 const REPORT_MARKS: [&str; 3] = ["Exception in thread ", "Sanitizer: ", ": runtime error: "];
 
 /// Paragraphs, each followed by an empty line.
-pub fn details(judged: &Judged) -> String {
-    let Judged { case, outcome, explanation } = judged;
+pub fn details(judged: &CaseResult) -> String {
+    let CaseResult { case, outcome, explanation } = judged;
     let input = printable(&case.input.head(CASE_BYTES).unwrap_or_default());
     let mut text = indented(&input, CASE_LINES);
     text += "\n";

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::FuzzResults;
-use crate::model::Case;
-use crate::search::{Finding, Judged, ProgramResults};
+use crate::judge::{CaseResult, ProgramResults};
+use crate::problem::TestCase;
+use crate::stress::Counterexample;
 
 const FORMAT: u32 = 1;
 
@@ -20,8 +21,8 @@ pub fn programs(problem: &str, programs: &[ProgramResults]) -> String {
 }
 
 pub fn fuzz(problem: &str, results: &FuzzResults) -> String {
-    let refusal = |words| json!({"input": "", "path": null, "message": words});
-    let failure = results.finding.as_ref().map(finding);
+    let compile_error = |words| json!({"input": "", "path": null, "message": words});
+    let failure = results.counterexample.as_ref().map(counterexample);
     document(json!({
         "format": FORMAT,
         "problem": problem,
@@ -29,7 +30,7 @@ pub fn fuzz(problem: &str, results: &FuzzResults) -> String {
         "cases": results.cases,
         "elapsed_s": seconds(results.elapsed),
         "verdict": results.verdict(),
-        "failure": failure.or_else(|| results.refusal.as_ref().map(refusal)),
+        "failure": failure.or_else(|| results.compile_error.as_ref().map(compile_error)),
         "exhausted": results.is_proof(),
         "interrupted": results.was_interrupted,
     }))
@@ -41,7 +42,7 @@ fn program(results: &ProgramResults) -> Value {
         "verdict": results.verdict(),
         "cases": results.cases.iter().map(case).collect::<Value>(),
     });
-    if let Some(words) = &results.refusal {
+    if let Some(words) = &results.compile_error {
         program["message"] = json!(words);
     }
     if let Some(expectation) = &results.expectation {
@@ -49,13 +50,13 @@ fn program(results: &ProgramResults) -> Value {
         program["as_expected"] = json!(expectation.shortfall.is_none());
         program["shortfall"] = json!(expectation.shortfall);
     }
-    if let Some(shrunk) = &results.finding {
-        program["failure"] = finding(shrunk);
+    if let Some(shrunk) = &results.counterexample {
+        program["failure"] = counterexample(shrunk);
     }
     program
 }
 
-fn case(judged: &Judged) -> Value {
+fn case(judged: &CaseResult) -> Value {
     let outcome = &judged.outcome;
     let mut case = json!({
         "name": judged.case.name,
@@ -80,20 +81,21 @@ fn case(judged: &Judged) -> Value {
     case
 }
 
-fn finding(finding: &Finding) -> Value {
-    let input =
-        |case: &Case| String::from_utf8_lossy(&case.input.bytes().unwrap_or_default()).into_owned();
-    let Judged { case, outcome, explanation } = &finding.judged;
+fn counterexample(counterexample: &Counterexample) -> Value {
+    let input = |case: &TestCase| {
+        String::from_utf8_lossy(&case.input.bytes().unwrap_or_default()).into_owned()
+    };
+    let CaseResult { case, outcome, explanation } = &counterexample.judged;
     json!({
         "input": input(case),
-        "path": finding.saved_as.as_ref().map(|path| path.to_string_lossy()),
+        "path": counterexample.saved_as.as_ref().map(|path| path.to_string_lossy()),
         "message": outcome.message,
         "explanation": explanation,
         "stderr": String::from_utf8_lossy(&outcome.stderr),
-        "original": finding.shrunk_from.as_ref().map(|(original, _)| input(original)),
-        "original_path": finding.original_saved_as().map(|path| path.to_string_lossy().into_owned()),
-        "unvalidated": finding.is_unvalidated,
-        "flaky": finding.is_flaky,
+        "original": counterexample.shrunk_from.as_ref().map(|(original, _)| input(original)),
+        "original_path": counterexample.original_saved_as().map(|path| path.to_string_lossy().into_owned()),
+        "unvalidated": counterexample.is_unvalidated,
+        "flaky": counterexample.is_flaky,
         "notes": case.notes,
     })
 }

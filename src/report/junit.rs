@@ -3,9 +3,9 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use crate::judge::{CaseResult, ProgramResults};
 use crate::model::Verdict;
 use crate::model::text::{one_line, printable};
-use crate::search::{Judged, ProgramResults};
 
 /// A suite for each program. Under `verify` it holds one test, since some cases are meant to fail.
 pub fn document(problem: &str, programs: &[ProgramResults]) -> Result<String> {
@@ -31,7 +31,7 @@ fn tests(program: &ProgramResults) -> Vec<TestCase> {
             None => TestCaseStatus::success(),
         };
         vec![TestCase::new(format!("gets {}", expectation.expected), status)]
-    } else if let Some(words) = &program.refusal {
+    } else if let Some(words) = &program.compile_error {
         vec![TestCase::new("compiles", failure(Verdict::CompileError, "does not compile", words))]
     } else {
         program.cases.iter().map(case).collect()
@@ -42,7 +42,7 @@ fn tests(program: &ProgramResults) -> Vec<TestCase> {
     tests
 }
 
-fn case(judged: &Judged) -> TestCase {
+fn case(judged: &CaseResult) -> TestCase {
     let outcome = &judged.outcome;
     let status = match outcome.verdict {
         Verdict::Accepted => TestCaseStatus::success(),

@@ -1,27 +1,24 @@
 //! Showing results: on a terminal, and as documents for other programs.
 
+pub mod case_view;
 pub mod console;
-pub mod exhibit;
 mod failure;
 pub mod html;
 pub mod json;
 pub mod junit;
-mod picture;
-pub mod playground;
+pub mod picture;
 pub mod progress;
 pub mod rerun;
-pub mod screen;
-pub mod story;
 pub mod table;
 pub mod terminal;
+pub mod text_replay;
 pub mod trace;
-pub mod viewer;
 
 use std::time::Duration;
 
 use crate::model::{Size, Verdict};
-use crate::search::Finding;
-use crate::search::fuzz::Shard;
+use crate::stress::Counterexample;
+use crate::stress::fuzz::Shard;
 
 /// What one `fuzz` run came to.
 pub struct FuzzResults {
@@ -31,8 +28,8 @@ pub struct FuzzResults {
     pub cases: u64,
     pub elapsed: Duration,
     /// The compiler's words, if it refused the program.
-    pub refusal: Option<String>,
-    pub finding: Option<Finding>,
+    pub compile_error: Option<String>,
+    pub counterexample: Option<Counterexample>,
     /// The failure is one that an earlier run had saved.
     pub was_saved_before: bool,
     pub exhaustive: Option<Exhaustive>,
@@ -48,9 +45,9 @@ pub struct Exhaustive {
 
 impl FuzzResults {
     pub fn verdict(&self) -> Verdict {
-        match (&self.refusal, &self.finding) {
+        match (&self.compile_error, &self.counterexample) {
             (Some(_), _) => Verdict::CompileError,
-            (None, Some(finding)) => finding.judged.outcome.verdict,
+            (None, Some(counterexample)) => counterexample.judged.outcome.verdict,
             (None, None) => Verdict::Accepted,
         }
     }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 
 use super::console::{BAD, DOUBTFUL, GOOD, QUIET, styled};
+use crate::builtin::froggie::Move;
+use crate::builtin::window;
 use crate::model::Size;
-use crate::rules::froggie::Move;
-use crate::rules::scene::{Picture, Tile};
-use crate::rules::window;
+use crate::problem::visualizer::{Picture, Tile};
 
 const PLAIN: Style = Style::new();
 const WALKER: Style = AnsiColor::Cyan.on_default().bold();

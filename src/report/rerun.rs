@@ -3,9 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use crate::model::Case;
+use crate::build::Submission;
 use crate::model::text::one_line;
-use crate::program::Submission;
+use crate::problem::TestCase;
 
 pub struct Rerun {
     pub problem: OsString,
@@ -15,7 +15,7 @@ pub struct Rerun {
 }
 
 impl Rerun {
-    pub fn of_case(&self, case: &Case) -> String {
+    pub fn of_case(&self, case: &TestCase) -> String {
         match &case.path {
             Some(path) => self.of_file(path),
             None => self.with("--only", case.name.as_ref()),

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::console::{BAD, DOUBTFUL, GOOD, QUIET, styled, verdict};
 use super::rerun::Rerun;
 use super::{FuzzResults, failure, table};
+use crate::judge::{CaseResult, ProgramResults};
 use crate::model::text::{clipped, counted, grouped, one_line};
 use crate::model::{Steps, Verdict};
-use crate::search::{Finding, Judged, ProgramResults};
+use crate::stress::Counterexample;
 
 const COMPILER_LINES: usize = 40;
 const LISTED_FAILURES: usize = 10;
@@ -15,18 +16,18 @@ const LISTED_CHARACTERS: usize = 70;
 
 /// The failures of one program: the first `in_full`, then a line each for a few more.
 pub fn failures(results: &ProgramResults, rerun: Option<&Rerun>, in_full: usize) -> String {
-    if let Some(words) = &results.refusal {
-        return refusal(&results.name, words) + "\n";
+    if let Some(words) = &results.compile_error {
+        return compile_error(&results.name, words) + "\n";
     }
     let mut text = String::new();
     let mut failures = results.failures();
-    if let Some(finding) = &results.finding
+    if let Some(counterexample) = &results.counterexample
         && let Some(first) = failures.next()
     {
-        text += &found(&headline(results, first), finding, rerun);
+        text += &found(&headline(results, first), counterexample, rerun);
         text += "\n";
     }
-    let shown = usize::from(results.finding.is_some());
+    let shown = usize::from(results.counterexample.is_some());
     for judged in failures.by_ref().take(in_full - shown) {
         text += &format!("{}\n\n{}", headline(results, judged), failure::details(judged));
         if let Some(rerun) = rerun {
@@ -78,8 +79,8 @@ pub fn summary(programs: &[ProgramResults]) -> String {
 
 pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
     let FuzzResults { seed, shard, cases, elapsed, .. } = results;
-    if let Some(words) = &results.refusal {
-        return refusal(&results.program, words);
+    if let Some(words) = &results.compile_error {
+        return compile_error(&results.program, words);
     }
     let mut run = match &results.exhaustive {
         Some(all) => format!("every {} up to {}", all.noun, all.largest),
@@ -91,11 +92,13 @@ pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
     }
     let (verdict, seconds) = (verdict(results.verdict()), elapsed.as_secs_f64());
     let after = format!("{verdict} after {} ({run})", counted(*cases, "case"));
-    match (&results.finding, &results.exhaustive) {
-        (Some(finding), _) if results.was_saved_before => {
-            found(&format!("{verdict} on a case that was saved earlier"), finding, Some(rerun))
-        }
-        (Some(finding), _) => found(&after, finding, Some(rerun)),
+    match (&results.counterexample, &results.exhaustive) {
+        (Some(counterexample), _) if results.was_saved_before => found(
+            &format!("{verdict} on a case that was saved earlier"),
+            counterexample,
+            Some(rerun),
+        ),
+        (Some(counterexample), _) => found(&after, counterexample, Some(rerun)),
         (None, Some(all)) if results.is_proof() => {
             let part = if shard.count > 1 { format!(" in {part}") } else { String::new() };
             let every = counted(*cases, all.noun);
@@ -110,31 +113,31 @@ pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
     }
 }
 
-fn found(headline: &str, finding: &Finding, rerun: Option<&Rerun>) -> String {
+fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>) -> String {
     let mut text = headline.to_owned();
-    if let Some((_, size)) = &finding.shrunk_from {
+    if let Some((_, size)) = &counterexample.shrunk_from {
         text += &format!(", shrunk from {size}");
     }
-    if finding.is_unvalidated {
+    if counterexample.is_unvalidated {
         text += &format!(", {}: it may break the constraints", styled(DOUBTFUL, "unvalidated"));
     }
-    if finding.is_flaky {
+    if counterexample.is_flaky {
         text += &format!(
             ", {}: it does not fail every time, so this is the original",
             styled(DOUBTFUL, "flaky")
         );
     }
-    text += &format!("\n\n{}", failure::details(&finding.judged));
-    if let Some(path) = &finding.saved_as {
+    text += &format!("\n\n{}", failure::details(&counterexample.judged));
+    if let Some(path) = &counterexample.saved_as {
         let name = one_line(path.as_os_str().as_encoded_bytes());
         text += &format!("{}  {name}\n", styled(QUIET, "saved"));
-        if let Some(original) = finding.original_saved_as() {
+        if let Some(original) = counterexample.original_saved_as() {
             let name = one_line(original.as_os_str().as_encoded_bytes());
             text += &format!("       {name}  {}\n", styled(QUIET, "before shrinking"));
         }
         if let Some(rerun) = rerun {
             text += &format!("{}  {}\n", styled(QUIET, "rerun"), rerun.of_file(path));
-            if finding.judged.outcome.transcript.is_some() {
+            if counterexample.judged.outcome.transcript.is_some() {
                 text += &format!("{}  {}\n", styled(QUIET, "watch"), rerun.replay(path));
             }
         }
@@ -142,19 +145,19 @@ fn found(headline: &str, finding: &Finding, rerun: Option<&Rerun>) -> String {
     text
 }
 
-fn refusal(program: &str, words: &str) -> String {
+fn compile_error(program: &str, words: &str) -> String {
     let words = failure::indented(words, COMPILER_LINES);
     format!("{} {program} does not compile\n\n{words}", verdict(Verdict::CompileError))
 }
 
-fn headline(results: &ProgramResults, judged: &Judged) -> String {
+fn headline(results: &ProgramResults, judged: &CaseResult) -> String {
     let case = one_line(judged.case.name.as_bytes());
     format!("{} {} on {case}", verdict(judged.outcome.verdict), results.name)
 }
 
 fn sentence(results: &ProgramResults) -> String {
     let mut text = format!("{} {}", standing(results), results.name);
-    if results.refusal.is_some() {
+    if results.compile_error.is_some() {
         return text + "\n";
     }
     let (all, failed) = (results.cases.len() as u64, results.failures().count() as u64);
@@ -202,7 +205,7 @@ fn program_row(results: &ProgramResults) -> Vec<String> {
     row
 }
 
-fn case_row(judged: &Judged) -> Vec<String> {
+fn case_row(judged: &CaseResult) -> Vec<String> {
     let outcome = &judged.outcome;
     let cause = one_line(outcome.message.lines().next().unwrap_or_default().as_bytes());
     let steps =

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
+use super::case_view::CaseView;
 use super::console::{QUIET, styled, verdict};
-use super::exhibit::Exhibit;
 use super::failure::indented;
+use crate::judge::CaseResult;
 use crate::model::text::{clipped, one_line, printable};
 use crate::model::{Speaker, Transcript};
-use crate::rules::scene::{Scene, Stage};
-use crate::search::Judged;
+use crate::problem::visualizer::{Scene, Visualizer};
 
 const LINE_CHARACTERS: usize = 1000;
 const OUTPUT_LINES: usize = 1000;
@@ -19,14 +19,14 @@ pub type Print = fn(&str) -> Result<()>;
 
 pub fn of_case(
     program: &str,
-    judged: &Judged,
-    stage: Option<&dyn Stage>,
+    judged: &CaseResult,
+    visualizer: Option<&dyn Visualizer>,
     print: Print,
 ) -> Result<()> {
-    let (exhibit, outcome) = (Exhibit::of(judged), &judged.outcome);
+    let (case_view, outcome) = (CaseView::of(judged), &judged.outcome);
     let case = one_line(judged.case.name.as_bytes());
     print(&format!("{} {program} on {case}\n\n", verdict(outcome.verdict)))?;
-    match (exhibit.transcript, exhibit.scene(stage)) {
+    match (case_view.transcript, case_view.scene(visualizer)) {
         (Some(transcript), scene) => exchange(transcript, scene.as_ref(), print)?,
         (None, Some(scene)) => print(&moves(&scene))?,
         (None, None) => {}
@@ -35,7 +35,7 @@ pub fn of_case(
         let output = indented(&printable(&outcome.output), OUTPUT_LINES);
         print(&format!("{}\n{output}", styled(QUIET, "output")))?;
     }
-    print(&exhibit.gap().map_or("\n".to_owned(), |gap| format!("{gap}\n\n")))
+    print(&case_view.gap().map_or("\n".to_owned(), |gap| format!("{gap}\n\n")))
 }
 
 /// A row for each line of the program's, with the judge's answer beside it.

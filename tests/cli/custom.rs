@@ -1,6 +1,6 @@
 //! `custom`: a problem made of loose files.
 
-use crate::support::{Desk, Run};
+use crate::support::{Run, TestDir};
 
 const GENERATOR: &str = "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint(50)\n\
     print(*(random.randint(1, 10**6) for _ in range(50)))\n";
@@ -9,31 +9,31 @@ const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
 const CLAMPED_SUM: &str = "input()\nprint(sum(min(int(x), 99) for x in input().split()))\n";
 const FUZZ: &str = "fuzz custom mine.py --gen gen.py --reference sum.py --shrink-time 120";
 
-fn sums() -> Desk {
-    let desk = Desk::new();
-    desk.write("gen.py", GENERATOR).write("sum.py", SUM).write("mine.py", CLAMPED_SUM);
-    desk
+fn sums() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("gen.py", GENERATOR).write("sum.py", SUM).write("mine.py", CLAMPED_SUM);
+    dir
 }
 
-fn with_case() -> Desk {
-    let desk = Desk::new();
-    desk.write("t/1.in", "1 2\n").write("t/1.ans", "3\n");
-    desk
+fn with_case() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("t/1.in", "1 2\n").write("t/1.ans", "3\n");
+    dir
 }
 
 #[test]
 fn cases_take_their_answers_from_ans_or_out_or_the_reference() {
-    let desk = with_case();
-    desk.write("t/2.in", "2 1\n")
+    let dir = with_case();
+    dir.write("t/2.in", "2 1\n")
         .write("t/2.out", "3")
         .run("judge custom --case t -- echo 3")
         .exits(0);
-    desk.write("t/3.in", "2 2\n")
+    dir.write("t/3.in", "2 2\n")
         .run("judge custom --case t -- echo 3")
         .exits(2)
         .complains("3.in has no .ans");
-    desk.write("add.sh", "read a b; echo $((a + b))\n");
-    let run = desk.run("judge custom --case t --reference add.sh -- echo 3").exits(1);
+    dir.write("add.sh", "read a b; echo $((a + b))\n");
+    let run = dir.run("judge custom --case t --reference add.sh -- echo 3").exits(1);
     run.prints("expected 4, got 3")
         .prints("expected\n    4\n\ngot\n    3\n")
         .prints("passed 2 of 3");
@@ -41,39 +41,39 @@ fn cases_take_their_answers_from_ans_or_out_or_the_reference() {
 
 #[test]
 fn files_saved_on_windows_read_the_same() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let utf16: Vec<u8> = "\u{feff}3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    desk.write("1.in", "\u{feff}1 2\r\n").write("1.ans", utf16);
-    desk.run("judge custom --case 1.in -- sh -c 'read a b; echo $((a + b))'").exits(0);
+    dir.write("1.in", "\u{feff}1 2\r\n").write("1.ans", utf16);
+    dir.run("judge custom --case 1.in -- sh -c 'read a b; echo $((a + b))'").exits(0);
 }
 
 #[test]
 fn a_list_shrinks_to_two_tokens_and_keeps_its_original_when_unvalidated() {
     needs!("python3");
-    let desk = sums();
-    let failure = &desk.run(&format!("{FUZZ} --json")).exits(1).json()["failure"];
+    let dir = sums();
+    let failure = &dir.run(&format!("{FUZZ} --json")).exits(1).json()["failure"];
     assert_eq!((&failure["input"], &failure["unvalidated"]), (&"1\n100\n".into(), &true.into()));
     let original = failure["original_path"].as_str().unwrap();
-    assert_eq!(desk.read(original).split_whitespace().count(), 51);
-    desk.run(&format!("judge custom mine.py --case {original}")).exits(1);
-    desk.run("judge custom sum.py --case callbluff-failures").exits(0).prints("2 of 2");
+    assert_eq!(dir.read(original).split_whitespace().count(), 51);
+    dir.run(&format!("judge custom mine.py --case {original}")).exits(1);
+    dir.run("judge custom sum.py --case callbluff-failures").exits(0).prints("2 of 2");
 }
 
 #[test]
 fn the_rerun_command_has_the_loose_files_and_works() {
     needs!("python3");
-    let desk = sums();
-    let run = desk.run(FUZZ).exits(1).prints("unvalidated").prints("--reference sum.py");
+    let dir = sums();
+    let run = dir.run(FUZZ).exits(1).prints("unvalidated").prints("--reference sum.py");
     let rerun = run.stdout.lines().find_map(|line| line.strip_prefix("rerun")).unwrap();
-    desk.shell(rerun).exits(1).prints("expected 100, got 99");
+    dir.shell(rerun).exits(1).prints("expected 100, got 99");
 }
 
 #[test]
 fn a_shrunk_case_passes_the_validator() {
     needs!("python3");
-    let desk = sums();
-    desk.write("valid.py", "n = int(input())\na = [int(x) for x in input().split()]\nassert len(a) == n >= 2 and min(a) > 0\n");
-    let failure = &desk.run(&format!("{FUZZ} --validator valid.py --json")).json()["failure"];
+    let dir = sums();
+    dir.write("valid.py", "n = int(input())\na = [int(x) for x in input().split()]\nassert len(a) == n >= 2 and min(a) > 0\n");
+    let failure = &dir.run(&format!("{FUZZ} --validator valid.py --json")).json()["failure"];
     assert!(
         ["2\n1 100\n", "2\n100 1\n"].contains(&failure["input"].as_str().unwrap()),
         "{failure}"
@@ -83,13 +83,13 @@ fn a_shrunk_case_passes_the_validator() {
 
 #[test]
 fn the_generators_seeds_do_not_depend_on_the_jobs() {
-    let desk = Desk::new();
-    desk.write("gen.sh", "echo $1\n").write("same.sh", "cat\n");
+    let dir = TestDir::new();
+    dir.write("gen.sh", "echo $1\n").write("same.sh", "cat\n");
     let fuzz = |jobs| {
         let command = format!(
             "fuzz custom --gen gen.sh --reference same.sh --seed 7 --shrink-time 0 --json -j {jobs} -- sed s/7$/x/"
         );
-        let document = desk.run(&command).exits(1).json();
+        let document = dir.run(&command).exits(1).json();
         (document["cases"].clone(), document["failure"]["input"].clone())
     };
     assert_eq!(fuzz(1), fuzz(4));
@@ -97,10 +97,9 @@ fn the_generators_seeds_do_not_depend_on_the_jobs() {
 
 #[test]
 fn a_failing_generator_reference_or_case_is_a_judge_error() {
-    let desk = Desk::new();
-    desk.write("good.sh", "echo 1\n").write("bad.sh", "echo broken >&2; exit 5\n");
-    let fuzz =
-        |flags| desk.run(&format!("fuzz custom {flags} -- cat")).exits(3).complains("broken");
+    let dir = TestDir::new();
+    dir.write("good.sh", "echo 1\n").write("bad.sh", "echo broken >&2; exit 5\n");
+    let fuzz = |flags| dir.run(&format!("fuzz custom {flags} -- cat")).exits(3).complains("broken");
     fuzz("--gen bad.sh --reference good.sh").complains("the generator bad.sh failed");
     fuzz("--gen good.sh --reference bad.sh").complains("the reference bad.sh failed");
     fuzz("--gen good.sh --reference good.sh --validator bad.sh").complains("an invalid case");
@@ -108,29 +107,29 @@ fn a_failing_generator_reference_or_case_is_a_judge_error() {
 
 #[test]
 fn a_checkers_convention_is_told_from_its_source() {
-    let desk = with_case();
-    desk.write("testlib.sh", "cmp -s \"$2\" \"$3\" && exit 0\necho not it >&2; exit 1\n");
-    desk.write(
+    let dir = with_case();
+    dir.write("testlib.sh", "cmp -s \"$2\" \"$3\" && exit 0\necho not it >&2; exit 1\n");
+    dir.write(
         "kattis.sh",
         "cmp -s - \"$2\" && exit 42\necho not it > \"$3\"judgemessage.txt; exit 43\n",
     );
     for checker in ["testlib.sh", "kattis.sh"] {
-        desk.run(&format!("judge custom --case t --checker {checker} -- echo 3")).exits(0);
-        desk.run(&format!("judge custom --case t --checker {checker} --json -- echo 4"))
+        dir.run(&format!("judge custom --case t --checker {checker} -- echo 3")).exits(0);
+        dir.run(&format!("judge custom --case t --checker {checker} --json -- echo 4"))
             .rules("WA", "not it");
     }
-    desk.write("hidden.sh", "exit $((6 * 7))\n");
-    desk.run("judge custom --case t --checker hidden.sh --json -- true")
+    dir.write("hidden.sh", "exit $((6 * 7))\n");
+    dir.run("judge custom --case t --checker hidden.sh --json -- true")
         .rules("JE", "--convention kattis");
-    desk.run("judge custom --case t --checker hidden.sh --convention kattis -- true").exits(0);
+    dir.run("judge custom --case t --checker hidden.sh --convention kattis -- true").exits(0);
 }
 
 #[test]
 fn testlibs_statuses_keep_their_meanings() {
     needs!("python3");
-    let desk = with_case();
+    let dir = with_case();
     let check = |name: &str, source: &str| -> Run {
-        desk.write(name, source)
+        dir.write(name, source)
             .run(&format!("judge custom --case t --checker {name} --json -- true"))
     };
     check("a.sh", "exit 2").rules("WA", "rejected by the checker");
@@ -142,15 +141,15 @@ fn testlibs_statuses_keep_their_meanings() {
 
 #[test]
 fn a_checker_reads_what_a_testlib_interactor_wrote_even_while_fuzzing() {
-    let desk = with_case();
-    desk.write("relay.sh", "cat \"$1\"; read n || exit 2; echo $n > \"$2\"\n");
-    desk.write("same.sh", "cmp \"$2\" \"$3\" >&2\n").write("gen.sh", "echo $(($1 % 90 + 10)) 50\n");
-    desk.write("add.sh", "read a b; echo $((a + b))\n");
+    let dir = with_case();
+    dir.write("relay.sh", "cat \"$1\"; read n || exit 2; echo $n > \"$2\"\n");
+    dir.write("same.sh", "cmp \"$2\" \"$3\" >&2\n").write("gen.sh", "echo $(($1 % 90 + 10)) 50\n");
+    dir.write("add.sh", "read a b; echo $((a + b))\n");
     let jury = "--interactor relay.sh --checker same.sh --json";
-    desk.run(&format!("judge custom --case t {jury} -- sh add.sh")).exits(0);
-    desk.run(&format!("judge custom --case t {jury} -- echo 4")).rules("WA", "differ");
+    dir.run(&format!("judge custom --case t {jury} -- sh add.sh")).exits(0);
+    dir.run(&format!("judge custom --case t {jury} -- echo 4")).rules("WA", "differ");
     let wrong = "sh -c 'read a b; echo $((a % 7 + b))'";
-    let run = desk.run(&format!(
+    let run = dir.run(&format!(
         "fuzz custom --gen gen.sh --reference add.sh {jury} --shrink-time 120 -- {wrong}"
     ));
     assert_eq!(run.exits(1).json()["failure"]["input"], "7 0\n");
@@ -158,8 +157,8 @@ fn a_checker_reads_what_a_testlib_interactor_wrote_even_while_fuzzing() {
 
 #[test]
 fn flags_that_make_no_sense_for_a_problem_are_errors() {
-    let desk = with_case();
-    desk.write("a.sh", "echo 1\n");
+    let dir = with_case();
+    dir.write("a.sh", "echo 1\n");
     let both = "custom --gen a.sh --reference a.sh";
     for (command, cause) in [
         ("judge custom".to_owned(), "give --case"),
@@ -172,7 +171,7 @@ fn flags_that_make_no_sense_for_a_problem_are_errors() {
         (format!("fuzz {both} --max-size 2x2"), "--max-size are for built-in"),
         (format!("fuzz {both} --max-size 2x2 --exhaustive"), "--exhaustive is for built-in"),
     ] {
-        desk.run(&format!("{command} -- true")).exits(2).complains(cause);
+        dir.run(&format!("{command} -- true")).exits(2).complains(cause);
     }
-    desk.run("judge custom --case t --shrink -- echo 4").exits(1).complains("not shrunk");
+    dir.run("judge custom --case t --shrink -- echo 4").exits(1).complains("not shrunk");
 }

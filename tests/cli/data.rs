@@ -1,20 +1,20 @@
 //! `gen`, `validate`, `solve`, and the commands that describe callbluff.
 
-use crate::support::{Desk, SAMPLE_BOARD};
+use crate::support::{SAMPLE_BOARD, TestDir};
 
 #[test]
 fn generated_cases_are_fair_and_come_with_their_answers() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for problem in ["bluff", "froggie"] {
-        desk.run(&format!("gen {problem} --seed 1 --count 30 --max-size 9x9 --out {problem}"))
+        dir.run(&format!("gen {problem} --seed 1 --count 30 --max-size 9x9 --out {problem}"))
             .exits(0);
-        assert_eq!(desk.path(problem).read_dir().unwrap().count(), 60);
-        desk.run(&format!("validate {problem} {problem} --strict")).exits(0);
+        assert_eq!(dir.path(problem).read_dir().unwrap().count(), 60);
+        dir.run(&format!("validate {problem} {problem} --strict")).exits(0);
         let run =
-            desk.run(&format!("judge {problem} --case {problem} -- callbluff solve {problem}"));
+            dir.run(&format!("judge {problem} --case {problem} -- callbluff solve {problem}"));
         assert_eq!(run.exits(0).prints("30 of 30").stderr, "");
     }
-    desk.shell(
+    dir.shell(
         "for f in froggie/*.in; do callbluff solve froggie < $f | cmp - ${f%in}ans || exit; done",
     )
     .exits(0);
@@ -22,104 +22,104 @@ fn generated_cases_are_fair_and_come_with_their_answers() {
 
 #[test]
 fn the_printed_seed_makes_the_same_case_again() {
-    let desk = Desk::new();
-    let first = desk.run("gen bluff --size 7x12").exits(0);
+    let dir = TestDir::new();
+    let first = dir.run("gen bluff --size 7x12").exits(0);
     assert!(first.stdout.starts_with("7\n12\n"));
-    assert_eq!(desk.run(&format!("gen bluff --size 7x12 --{}", first.stderr)).stdout, first.stdout);
+    assert_eq!(dir.run(&format!("gen bluff --size 7x12 --{}", first.stderr)).stdout, first.stdout);
 }
 
 #[test]
 fn gen_overwrites_nothing() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let arguments = "gen bluff --seed 1 --family maze --size 5x5 --out data";
-    desk.run(arguments).exits(0);
-    desk.run(arguments).exits(0);
-    desk.write("data/seed1-001-maze-5x5.in", "mine");
-    desk.run(arguments).exits(2).complains("left alone");
-    assert_eq!(desk.read("data/seed1-001-maze-5x5.in"), "mine");
+    dir.run(arguments).exits(0);
+    dir.run(arguments).exits(0);
+    dir.write("data/seed1-001-maze-5x5.in", "mine");
+    dir.run(arguments).exits(2).complains("left alone");
+    assert_eq!(dir.read("data/seed1-001-maze-5x5.in"), "mine");
 }
 
 #[test]
 fn gen_refuses_what_it_cannot_make() {
-    let desk = Desk::new();
-    desk.run("gen bluff --size 101x5").exits(2).complains("outside the limits");
-    desk.run("gen bluff --count 2").exits(2).complains("--out");
+    let dir = TestDir::new();
+    dir.run("gen bluff --size 101x5").exits(2).complains("outside the limits");
+    dir.run("gen bluff --count 2").exits(2).complains("--out");
 }
 
 #[test]
 fn disputed_cases_pass_validation_unless_it_is_strict() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for problem in ["bluff", "froggie"] {
-        desk.write("a.in", desk.run(&format!("gen {problem} --disputed --seed 1")).stdout);
-        desk.run(&format!("validate {problem} a.in")).exits(0).prints("disputed  a.in: ");
-        desk.run(&format!("validate {problem} a.in --strict")).exits(1);
+        dir.write("a.in", dir.run(&format!("gen {problem} --disputed --seed 1")).stdout);
+        dir.run(&format!("validate {problem} a.in")).exits(0).prints("disputed  a.in: ");
+        dir.run(&format!("validate {problem} a.in --strict")).exits(1);
     }
 }
 
 #[test]
 fn validate_names_the_line_and_goes_on_to_the_next_file() {
-    let desk = Desk::new();
-    desk.write("crlf.in", SAMPLE_BOARD.replace('\n', "\r\n"))
+    let dir = TestDir::new();
+    dir.write("crlf.in", SAMPLE_BOARD.replace('\n', "\r\n"))
         .write("six.in", format!("2\n{SAMPLE_BOARD}"));
-    desk.run("validate bluff six.in crlf.in")
+    dir.run("validate bluff six.in crlf.in")
         .exits(1)
         .prints("invalid   six.in: line")
         .prints("fair      crlf.in");
-    desk.run("validate bluff crlf.in --strict").exits(1).prints("line 1: not canonical");
-    desk.run("validate bluff gone.in crlf.in").exits(2).prints("fair").complains("gone.in");
+    dir.run("validate bluff crlf.in --strict").exits(1).prints("line 1: not canonical");
+    dir.run("validate bluff gone.in crlf.in").exits(2).prints("fair").complains("gone.in");
 }
 
 #[test]
 fn callbluff_describes_itself() {
-    let desk = Desk::new();
-    desk.run("list")
+    let dir = TestDir::new();
+    dir.run("list")
         .exits(0)
         .prints("bluff-dmoj")
         .prints("maze")
         .prints("closed-form")
         .prints(".hs");
-    desk.run("doctor").exits(0).prints("Rust").prints("Landlock");
-    desk.run("man").exits(0).prints(".TH callbluff 1").prints(r"\-\-exhaustive");
-    desk.shell("source <(callbluff completions bash) && complete -p callbluff").exits(0);
-    desk.run("solve bluff depthfirst").exits(2).complains("did you mean depth-first?");
-    let help = desk.run("--help").exits(0).stdout;
+    dir.run("doctor").exits(0).prints("Rust").prints("Landlock");
+    dir.run("man").exits(0).prints(".TH callbluff 1").prints(r"\-\-exhaustive");
+    dir.shell("source <(callbluff completions bash) && complete -p callbluff").exits(0);
+    dir.run("solve bluff depthfirst").exits(2).complains("did you mean depth-first?");
+    let help = dir.run("--help").exits(0).stdout;
     let commands = help.lines().skip_while(|&line| line != "Commands:").skip(1);
     let commands =
         commands.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
     for command in
         commands.filter_map(|line| line.split_whitespace().next()).filter(|&own| own != "help")
     {
-        desk.run(&format!("{command} --help")).exits(0).prints("Examples:");
+        dir.run(&format!("{command} --help")).exits(0).prints("Examples:");
     }
 }
 
 #[test]
 fn junit_is_valid_whatever_the_program_printed() {
     needs!("python3");
-    let desk = Desk::new();
-    desk.write_executable(
+    let dir = TestDir::new();
+    dir.write_executable(
         "a<&\"\x01",
         "#!/bin/sh\nprintf '\\0\\1\\377]]><\\357\\277\\277' | tee /dev/stderr\n",
     );
     let count =
         "import xml.etree.ElementTree as E; print(len(E.parse('out.xml').findall('.//failure')))";
     for command in ["judge froggie a* --fail-fast", "fuzz bluff a*"] {
-        desk.shell(&format!("callbluff {command} --junit out.xml")).exits(1);
-        assert_eq!(desk.shell(&format!("python3 -c \"{count}\"")).exits(0).stdout, "1\n");
+        dir.shell(&format!("callbluff {command} --junit out.xml")).exits(1);
+        assert_eq!(dir.shell(&format!("python3 -c \"{count}\"")).exits(0).stdout, "1\n");
     }
 }
 
 #[test]
 fn a_report_replaces_only_a_report() {
-    let desk = Desk::new();
-    desk.write("a.in", SAMPLE_BOARD).write("log", "earlier\n");
+    let dir = TestDir::new();
+    dir.write("a.in", SAMPLE_BOARD).write("log", "earlier\n");
     let judge =
         |flags| format!("callbluff judge bluff --case a.in {flags} -- callbluff solve bluff");
     for flags in ["--junit a.in", "--html a.in"] {
-        desk.shell(&judge(flags)).exits(2).complains("left alone");
+        dir.shell(&judge(flags)).exits(2).complains("left alone");
     }
-    assert_eq!(desk.read("a.in"), SAMPLE_BOARD);
-    desk.shell(&[judge("--junit x --html y"), judge("--junit x --html y")].join(" && ")).exits(0);
-    desk.shell(&format!("{} >> log", judge("--junit /dev/stdout"))).exits(0);
-    assert!(desk.read("log").starts_with("earlier\nAC") && desk.read("log").contains("<?xml"));
+    assert_eq!(dir.read("a.in"), SAMPLE_BOARD);
+    dir.shell(&[judge("--junit x --html y"), judge("--junit x --html y")].join(" && ")).exits(0);
+    dir.shell(&format!("{} >> log", judge("--junit /dev/stdout"))).exits(0);
+    assert!(dir.read("log").starts_with("earlier\nAC") && dir.read("log").contains("<?xml"));
 }

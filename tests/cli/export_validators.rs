@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use crate::support::{Desk, Run, SAMPLE_BOARD};
+use crate::support::{Run, SAMPLE_BOARD, TestDir};
 
 struct Dice(Pcg32);
 
@@ -41,42 +41,42 @@ impl Dice {
     }
 }
 
-fn compile(desk: &Desk, problem: &str, source: &str) {
-    desk.run(&format!("export {problem} --out package")).exits(0);
-    desk.shell(&format!("g++ -std=c++11 -Wall -Wextra -Werror -o exported package/{source}"))
+fn compile(dir: &TestDir, problem: &str, source: &str) {
+    dir.run(&format!("export {problem} --out package")).exits(0);
+    dir.shell(&format!("g++ -std=c++11 -Wall -Wextra -Werror -o exported package/{source}"))
         .exits(0);
 }
 
-fn generated(desk: &Desk, problem: &str, flags: &str) -> Vec<String> {
-    desk.run(&format!("gen {problem} --seed 1 --out made {flags}")).exits(0);
-    let paths = desk.shell("ls made/*.in").exits(0).stdout;
-    let cases = paths.lines().map(|path| desk.read(path)).collect();
-    fs::remove_dir_all(desk.path("made")).unwrap();
+fn generated(dir: &TestDir, problem: &str, flags: &str) -> Vec<String> {
+    dir.run(&format!("gen {problem} --seed 1 --out made {flags}")).exits(0);
+    let paths = dir.shell("ls made/*.in").exits(0).stdout;
+    let cases = paths.lines().map(|path| dir.read(path)).collect();
+    fs::remove_dir_all(dir.path("made")).unwrap();
     cases
 }
 
 fn assert_validators_agree(problem: &str, small: &str, pieces: &[&str], mut files: Vec<String>) {
     needs!("g++");
-    let (desk, mut dice) = (Desk::new(), Dice::new());
-    compile(&desk, problem, "input_validators/validator/validator.cpp");
-    let mut seeds = generated(&desk, problem, &format!("--count 100 --max-size {small}"));
-    seeds.extend(generated(&desk, problem, &format!("--count 40 --max-size {small} --disputed")));
-    seeds.extend(generated(&desk, problem, "--count 20"));
+    let (dir, mut dice) = (TestDir::new(), Dice::new());
+    compile(&dir, problem, "input_validators/validator/validator.cpp");
+    let mut seeds = generated(&dir, problem, &format!("--count 100 --max-size {small}"));
+    seeds.extend(generated(&dir, problem, &format!("--count 40 --max-size {small} --disputed")));
+    seeds.extend(generated(&dir, problem, "--count 20"));
     for seed in seeds {
         files.extend((0..6).map(|_| dice.damage(&seed, pieces)));
         files.push(seed);
     }
     files.push(String::new());
     for (number, file) in files.iter().enumerate() {
-        desk.write(&format!("package/data/{number}.in"), file);
+        dir.write(&format!("package/data/{number}.in"), file);
     }
 
-    let sorted = desk.run(&format!("validate {problem} package/data --strict")).exits(1).stdout;
+    let sorted = dir.run(&format!("validate {problem} package/data --strict")).exits(1).stdout;
     for line in sorted.lines() {
         let path = line.split_whitespace().nth(1).unwrap().trim_end_matches(':');
-        let run = Run::of(desk.tool("./exported").stdin(File::open(desk.path(path)).unwrap()));
+        let run = Run::of(dir.tool("./exported").stdin(File::open(dir.path(path)).unwrap()));
         let expected = if line.starts_with("fair") { 42 } else { 43 };
-        assert_eq!(run.status, Some(expected), "{line}\n{:?}\n{}", desk.read(path), run.stderr);
+        assert_eq!(run.status, Some(expected), "{line}\n{:?}\n{}", dir.read(path), run.stderr);
     }
     for kind in ["fair", "disputed", "invalid"] {
         assert!(sorted.lines().filter(|line| line.starts_with(kind)).count() >= 40, "{kind}");
@@ -112,17 +112,17 @@ fn the_level_validator_accepts_exactly_the_fair_canonical_levels() {
 
 /// Whether `game` is accepted, once the three judges have agreed on that.
 #[track_caller]
-fn agreed_verdict(desk: &Desk, problem: &str, board: &str, game: &str) -> bool {
-    desk.write("board.in", board).write("game", game);
+fn agreed_verdict(dir: &TestDir, problem: &str, board: &str, game: &str) -> bool {
+    dir.write("board.in", board).write("game", game);
     let play = |command: &str| {
-        let run = desk.shell(&format!("{command} board.in board.ans ./ <game >replies"));
-        assert!(!desk.read("judgemessage.txt").trim().is_empty());
-        fs::remove_file(desk.path("judgemessage.txt")).unwrap();
-        (run.status, desk.read("replies"))
+        let run = dir.shell(&format!("{command} board.in board.ans ./ <game >replies"));
+        assert!(!dir.read("judgemessage.txt").trim().is_empty());
+        fs::remove_file(dir.path("judgemessage.txt")).unwrap();
+        (run.status, dir.read("replies"))
     };
     let (exported, own) = (play("./exported"), play(&format!("callbluff interact {problem}")));
     let flags = "--case board.in --json --time-limit 60";
-    let case = desk.run(&format!("judge {problem} {flags} -- cat {}", desk.path("game").display()));
+    let case = dir.run(&format!("judge {problem} {flags} -- cat {}", dir.path("game").display()));
     let case = case.first_case();
     let is_accepted = case["verdict"] == "AC";
     assert!(exported == own, "{board}{game:.500?}\n{exported:.500?}\n{own:.500?}");
@@ -132,13 +132,13 @@ fn agreed_verdict(desk: &Desk, problem: &str, board: &str, game: &str) -> bool {
 
 fn assert_interactors_agree(problem: &str, announcement: &str) {
     needs!("g++");
-    let (desk, mut dice) = (Desk::new(), Dice::new());
-    compile(&desk, problem, "output_validators/interactor/interactor.cpp");
+    let (dir, mut dice) = (TestDir::new(), Dice::new());
+    compile(&dir, problem, "output_validators/interactor/interactor.cpp");
     let pieces = [
         ".", "X", "x", "f", "F", " ", "\t", "\r", "\x0b", "\x0c", "\0", "\n", "A\n", "F\n", "..\n",
     ];
-    let mut boards = generated(&desk, problem, "--count 28 --max-size 4x4");
-    boards.extend(generated(&desk, problem, "--count 2"));
+    let mut boards = generated(&dir, problem, "--count 28 --max-size 4x4");
+    boards.extend(generated(&dir, problem, "--count 2"));
     let mut verdicts = Vec::new();
     for board in &boards {
         let map = board.splitn(6, '\n').last().unwrap();
@@ -146,15 +146,15 @@ fn assert_interactors_agree(problem: &str, announcement: &str) {
         let walk: String = (0..40).map(|_| *dice.pick(&["F\n", "F\n", "L\n", "R\n"])).collect();
         let good = walk.clone() + &ending;
         let line_end = *dice.pick(&["\n", "\r\n", " \t\x0c\n", "\n \n"]);
-        assert!(agreed_verdict(&desk, problem, board, good.replace('\n', line_end).trim_end()));
+        assert!(agreed_verdict(&dir, problem, board, good.replace('\n', line_end).trim_end()));
         let late = [0; 2].map(|_| walk.clone() + &dice.damage(&ending, &pieces));
         for game in late.into_iter().chain([dice.damage(&good, &pieces)]) {
-            verdicts.push(agreed_verdict(&desk, problem, board, &game));
+            verdicts.push(agreed_verdict(&dir, problem, board, &game));
         }
     }
     assert!(verdicts.contains(&true) && verdicts.contains(&false));
 
-    let sample = |game: &str| agreed_verdict(&desk, problem, SAMPLE_BOARD, game);
+    let sample = |game: &str| agreed_verdict(&dir, problem, SAMPLE_BOARD, game);
     assert_eq!(sample("..\nX.\n"), announcement.is_empty());
     assert_eq!(sample("A\n..\nX.\n"), !announcement.is_empty());
     for wrong in ["", "..\n", "..\nX.\nX.\n", "..\nX.\nF\n", "..\nF\nX.\n", "..\x0b\nX.\n"] {
@@ -163,7 +163,7 @@ fn assert_interactors_agree(problem: &str, announcement: &str) {
     let right = format!("{announcement}..\nX.\n");
     let padded = |length: usize| right.clone() + &" ".repeat(length - right.len());
     assert!(sample(&padded(8 << 20)) && !sample(&padded((8 << 20) + 1)));
-    crate::interact::assert_copes_with_pipes(&desk, "./exported", announcement);
+    crate::interact::assert_copes_with_pipes(&dir, "./exported", announcement);
 }
 
 #[test]

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
-fn desk_with(solution: &str) -> Desk {
-    let desk = Desk::new();
-    desk.bring(&format!("solutions/{solution}"));
-    desk
+fn desk_with(solution: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.bring(&format!("solutions/{solution}"));
+    dir
 }
 
 fn size_of(failure: &Value) -> Vec<u32> {
@@ -20,21 +20,21 @@ fn size_of(failure: &Value) -> Vec<u32> {
 #[test]
 fn a_failure_is_shrunk_explained_saved_and_can_be_rerun() {
     needs!("python3");
-    let desk = desk_with("froggie/wrong_answer/no_entering_cars.py");
-    let run = desk.run("fuzz froggie no_entering_cars.py --seed 7").exits(1);
+    let dir = desk_with("froggie/wrong_answer/no_entering_cars.py");
+    let run = dir.run("fuzz froggie no_entering_cars.py --seed 7").exits(1);
     let run = run.prints("(seed 7), shrunk from").prints("\n    1 3\n").prints("enters lane 1");
     let after = |label| run.stdout.lines().find_map(|line| line.strip_prefix(label)).unwrap();
-    desk.run(&format!("validate froggie --strict {}", after("saved  "))).exits(0);
-    desk.shell(after("rerun  ")).exits(1).prints("expected squish, got safe");
+    dir.run(&format!("validate froggie --strict {}", after("saved  "))).exits(0);
+    dir.shell(after("rerun  ")).exits(1).prints("expected squish, got safe");
 }
 
 #[test]
 fn a_seed_gives_the_same_failure_whatever_the_jobs_and_the_start() {
     needs!("g++");
-    let desk = desk_with("froggie/wrong_answer/leftward_sign.cpp");
+    let dir = desk_with("froggie/wrong_answer/leftward_sign.cpp");
     let fuzz = |flags| {
         let document =
-            desk.run(&format!("fuzz froggie leftward_sign.cpp --seed 3 --json {flags}")).json();
+            dir.run(&format!("fuzz froggie leftward_sign.cpp --seed 3 --json {flags}")).json();
         (document["verdict"].clone(), document["cases"].clone(), document["failure"].clone())
     };
     let alone = fuzz("-j 1 --shrink-time 100");
@@ -47,70 +47,70 @@ fn a_seed_gives_the_same_failure_whatever_the_jobs_and_the_start() {
 fn bluff_failures_shrink_to_the_smallest_board_that_shows_them() {
     needs!("g++");
     for (file, area) in [("wrong_turn.cpp", 2), ("array_80.cpp", 81)] {
-        let desk = desk_with(&format!("bluff/wrong_answer/{file}"));
+        let dir = desk_with(&format!("bluff/wrong_answer/{file}"));
         let run =
-            desk.run(&format!("fuzz bluff {file} --seed 1 --cases 1000 --shrink-time 100 --json"));
+            dir.run(&format!("fuzz bluff {file} --seed 1 --cases 1000 --shrink-time 100 --json"));
         let failure = &run.exits(1).json()["failure"];
         assert_eq!(size_of(failure).iter().product::<u32>(), area);
         let transcript =
-            desk.read(&failure["path"].as_str().unwrap().replace(".in", ".interaction"));
+            dir.read(&failure["path"].as_str().unwrap().replace(".in", ".interaction"));
         assert!(transcript.starts_with('<') && transcript.contains("\n>F\n<"));
     }
 }
 
 #[test]
 fn a_saved_game_comes_with_a_command_that_replays_it() {
-    let desk = Desk::new();
-    let run = desk.run("fuzz bluff --seed 1 -- echo X").exits(1);
+    let dir = TestDir::new();
+    let run = dir.run("fuzz bluff --seed 1 -- echo X").exits(1);
     let replay = run.stdout.lines().find_map(|line| line.strip_prefix("watch  ")).unwrap();
-    desk.shell(replay).exits(0).prints("WA wrong map");
+    dir.shell(replay).exits(0).prints("WA wrong map");
 }
 
 #[test]
 fn judge_shrinks_a_users_case_and_leaves_it_alone() {
     needs!("g++");
-    let desk = desk_with("froggie/wrong_answer/no_parked_cars.cpp");
+    let dir = desk_with("froggie/wrong_answer/no_parked_cars.cpp");
     let level = "3 9\n0 9 0\n0 1 0\n0 9 0\n4 LRLRUUUU\n";
-    let run = desk
+    let run = dir
         .write("a.in", level)
         .run("judge froggie no_parked_cars.cpp --case a.in --shrink --json");
     assert_eq!(size_of(&run.exits(1).json()["programs"][0]["failure"]), [1, 3]);
-    assert_eq!(desk.read("a.in"), level);
+    assert_eq!(dir.read("a.in"), level);
 }
 
 #[test]
 fn saved_failures_come_first_and_are_not_counted() {
-    let desk = Desk::new();
-    let first = desk.run("fuzz froggie --json -- echo safe").exits(1).json();
-    let second = desk.run("fuzz froggie --json -- echo safe").exits(1).json();
+    let dir = TestDir::new();
+    let first = dir.run("fuzz froggie --json -- echo safe").exits(1).json();
+    let second = dir.run("fuzz froggie --json -- echo safe").exits(1).json();
     assert_eq!(
         (&second["cases"], &second["failure"]["path"]),
         (&0.into(), &first["failure"]["path"])
     );
     for flags in ["--seed 1", "--shard 1/2", "--exhaustive --max-size 1x3"] {
         assert_ne!(
-            desk.run(&format!("fuzz froggie --json {flags} -- echo safe")).json()["cases"],
+            dir.run(&format!("fuzz froggie --json {flags} -- echo safe")).json()["cases"],
             0
         );
     }
-    let run = desk.run("fuzz froggie --cases 20 --json -- callbluff solve froggie").exits(0);
+    let run = dir.run("fuzz froggie --cases 20 --json -- callbluff solve froggie").exits(0);
     assert_eq!((&run.json()["cases"], &run.json()["failure"]), (&20.into(), &Value::Null));
 }
 
 #[test]
 fn a_saved_disputed_case_never_fails_a_fair_run() {
-    let desk = Desk::new();
-    desk.write("callbluff-failures/bluff/a.in", "1\n3\n1\n1\nN\n.XX\n");
-    let fuzz = |flags| desk.run(&format!("fuzz bluff --cases 5 {flags} -- echo ."));
+    let dir = TestDir::new();
+    dir.write("callbluff-failures/bluff/a.in", "1\n3\n1\n1\nN\n.XX\n");
+    let fuzz = |flags| dir.run(&format!("fuzz bluff --cases 5 {flags} -- echo ."));
     fuzz("--max-size 1x1").exits(0);
     fuzz("--disputed").exits(1).prints("saved earlier");
 }
 
 #[test]
 fn a_failure_that_does_not_repeat_is_flaky() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let script = "[ -e once ] && exec callbluff solve froggie; touch once; exit 1";
-    let run = desk.run(&format!("fuzz froggie -j 1 --seed 1 --json -- sh -c '{script}'")).exits(1);
+    let run = dir.run(&format!("fuzz froggie -j 1 --seed 1 --json -- sh -c '{script}'")).exits(1);
     let document = run.json();
     assert_eq!(
         (&document["verdict"], &document["failure"]["flaky"]),
@@ -122,8 +122,8 @@ fn a_failure_that_does_not_repeat_is_flaky() {
 #[test]
 fn an_exhaustive_run_says_what_it_proved() {
     needs!("g++");
-    let desk = desk_with("bluff/accepted/depth_first.cpp");
-    let fuzz = |flags| desk.run(&format!("fuzz bluff depth_first.cpp --exhaustive {flags}"));
+    let dir = desk_with("bluff/accepted/depth_first.cpp");
+    let fuzz = |flags| dir.run(&format!("fuzz bluff depth_first.cpp --exhaustive {flags}"));
     fuzz("--max-size 3x3").exits(0).prints("correct on all 4,036 boards up to 3×3");
     assert!(!fuzz("--max-size 3x3 --cases 10").exits(0).stdout.contains("correct on all"));
     fuzz("--max-size 9x9").exits(2).complains("out of reach");
@@ -133,12 +133,12 @@ fn an_exhaustive_run_says_what_it_proved() {
 fn shards_are_disjoint_and_together_make_the_whole() {
     for run in ["--seed 5 --cases 31", "--exhaustive --max-size 2x2"] {
         let seen = |shard: &str| {
-            let desk = Desk::new();
+            let dir = TestDir::new();
             // The header tells most boards apart, and the solver gets them back.
             let script = "for i in 1 2 3 4 5; do read x; h=\"$h $x\"; done; echo $h >> seen; \
                           { printf \"%s\\n\" $h; cat; } | callbluff solve bluff";
-            desk.run(&format!("fuzz bluff {run} -j 1 {shard} -- sh -c '{script}'")).exits(0);
-            desk.read("seen").lines().map(str::to_owned).collect::<Vec<_>>()
+            dir.run(&format!("fuzz bluff {run} -j 1 {shard} -- sh -c '{script}'")).exits(0);
+            dir.read("seen").lines().map(str::to_owned).collect::<Vec<_>>()
         };
         let (whole, parts) = (seen(""), [1, 2, 3].map(|k| seen(&format!("--shard {k}/3"))));
         assert!(whole.iter().collect::<HashSet<_>>().len() > 10);
@@ -149,7 +149,7 @@ fn shards_are_disjoint_and_together_make_the_whole() {
 
 #[test]
 fn a_time_budget_ends_the_run() {
-    let document = Desk::new()
+    let document = TestDir::new()
         .run("fuzz froggie --time 0.2 --json -- callbluff solve froggie")
         .exits(0)
         .json();
@@ -160,9 +160,9 @@ fn a_time_budget_ends_the_run() {
 
 #[test]
 fn bad_flags_are_usage_errors() {
-    let desk = Desk::new();
-    desk.run("fuzz bluff -- true").exits(1).prints("saved");
-    desk.run("fuzz bluff --family mase -- true").exits(2).complains("did you mean maze?");
+    let dir = TestDir::new();
+    dir.run("fuzz bluff -- true").exits(1).prints("saved");
+    dir.run("fuzz bluff --family mase -- true").exits(2).complains("did you mean maze?");
     for flags in [
         "--shard 0/2",
         "--shard 3/2",
@@ -172,19 +172,17 @@ fn bad_flags_are_usage_errors() {
         "--max-size 0x5",
         "--exhaustive",
     ] {
-        desk.run(&format!("fuzz bluff {flags} -- true")).exits(2);
+        dir.run(&format!("fuzz bluff {flags} -- true")).exits(2);
     }
 }
 
 #[test]
 fn another_reading_fails_only_on_disputed_cases_and_shrinks_to_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let script = "cat > level; callbluff validate froggie level --strict >&2 || exit 1; \
                   callbluff solve froggie < level";
     let fuzz = |flags| {
-        desk.run(&format!(
-            "fuzz froggie -j 1 --seed 2 --cases 5 --json {flags} -- sh -c '{script}'"
-        ))
+        dir.run(&format!("fuzz froggie -j 1 --seed 2 --cases 5 --json {flags} -- sh -c '{script}'"))
     };
     fuzz("").exits(0);
     let failure = &fuzz("--disputed --shrink-time 3").exits(1).json()["failure"];

@@ -1,21 +1,21 @@
 //! Runs against an interactor that is a program: who is to blame, whatever the scheduling.
 
-use crate::support::{Desk, Run};
+use crate::support::{Run, TestDir};
 
 /// Says 1, wants 2, and then wants the end.
 const STRICT: &str =
     "echo 1; read n || exit 43; [ \"$n\" = 2 ] || exit 43; read n && exit 43; exit 42";
 
 fn duel_under(flags: &str, cases: u32, interactor: &str, contestant: &str) -> Run {
-    let desk = Desk::new();
-    desk.write("judge.sh", interactor);
+    let dir = TestDir::new();
+    dir.write("judge.sh", interactor);
     for case in 0..cases {
-        desk.write(&format!("cases/{case}.in"), "\n");
+        dir.write(&format!("cases/{case}.in"), "\n");
     }
     let command = format!(
         "judge custom --case cases --interactor judge.sh --convention kattis --json {flags} -- sh -c"
     );
-    Run::of(desk.command(&command).arg(contestant))
+    Run::of(dir.command(&command).arg(contestant))
 }
 
 fn duel(interactor: &str, contestant: &str) -> Run {
@@ -78,22 +78,22 @@ fn both_sides_reading_is_a_deadlock_with_its_exchange() {
 
 #[test]
 fn a_contestant_that_floods_is_at_fault_itself() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "p/problem.yaml",
         "type: interactive\nlimits: {time_limit: 5, output: 1, validation_output: 1}\n",
     );
-    desk.write("p/data/secret/1.in", "").write("p/output_validator/run", "cat; exit 42");
-    desk.run("judge p --json -- yes").exits(1).rules("OLE", "1 MiB");
+    dir.write("p/data/secret/1.in", "").write("p/output_validator/run", "cat; exit 42");
+    dir.run("judge p --json -- yes").exits(1).rules("OLE", "1 MiB");
 }
 
 #[test]
 fn an_interactor_that_crashes_hangs_or_floods_is_never_the_contestants_fault() {
     duel("echo 1; kill -SEGV $$", "read n; exit 3").exits(3).rules("JE", "SIGSEGV");
     duel("read n; exit 0", "exit 3").exits(3).rules("JE", "would have got RTE");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let limits = "limits: {time_limit: 0.2, validation_time: 0.3, validation_output: 1}";
-    desk.write("p/problem.yaml", format!("type: interactive\n{limits}\n"))
+    dir.write("p/problem.yaml", format!("type: interactive\n{limits}\n"))
         .write("p/data/secret/1.in", "");
     for (interactor, contestant, cause) in [
         ("sleep 60", "read n", "wall-clock"),
@@ -101,9 +101,7 @@ fn an_interactor_that_crashes_hangs_or_floods_is_never_the_contestants_fault() {
         ("exec yes", "cat > /dev/null", "output limit"),
         ("exec yes", "sleep 60", "output limit"),
     ] {
-        desk.write("p/output_validator/run", interactor);
-        Run::of(desk.command("judge p --json -- sh -c").arg(contestant))
-            .exits(3)
-            .rules("JE", cause);
+        dir.write("p/output_validator/run", interactor);
+        Run::of(dir.command("judge p --json -- sh -c").arg(contestant)).exits(3).rules("JE", cause);
     }
 }

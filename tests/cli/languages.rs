@@ -1,14 +1,14 @@
 //! The language table. Each program in `tests/languages` maps a board of one row and two columns.
 
-use crate::support::{Desk, SAMPLE_LEVEL, has_tools, skip};
+use crate::support::{SAMPLE_LEVEL, TestDir, has_tools, skip};
 
 fn plays(file: &str) {
-    let desk = Desk::new();
-    desk.write("free.in", "1 2 1 1 E ..").write("wall.in", "1 2 1 1 E .X");
-    desk.bring(&format!("tests/languages/{file}"));
+    let dir = TestDir::new();
+    dir.write("free.in", "1 2 1 1 E ..").write("wall.in", "1 2 1 1 E .X");
+    dir.bring(&format!("tests/languages/{file}"));
     let judge = format!("judge bluff {file} --case free.in --case wall.in");
-    desk.run(&judge).exits(0);
-    let confined = desk.run(&format!("{judge} --sandbox"));
+    dir.run(&judge).exits(0);
+    let confined = dir.run(&format!("{judge} --sandbox"));
     if !confined.stderr.contains("will not run a program unconfined") {
         confined.exits(0);
     }
@@ -32,7 +32,7 @@ fn light(tool: &str) -> bool {
 
 fn heavy(tool: &str) -> bool {
     // A version manager's shim can be there without its tool, and then exits as a shell would.
-    let asked = Desk::new().tool(tool).arg("--version").output();
+    let asked = TestDir::new().tool(tool).arg("--version").output();
     let works = asked.is_ok_and(|output| output.status.code() != Some(127));
     if !works {
         skip(&format!("{tool} is not installed"));
@@ -71,34 +71,34 @@ const CONFIGURATION: &str = "config/callbluff/languages.toml";
 
 #[test]
 fn users_add_a_language_in_a_file_saved_any_way() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let row = "\u{feff}format = 1\r\n[language.text]\r\nextensions = ['txt']\r\ntools = ['cat']\r\nrun = '{tool} {source}'\r\n";
-    desk.write(CONFIGURATION, row)
+    dir.write(CONFIGURATION, row)
         .write("a.in", SAMPLE_LEVEL)
         .write("my answer.txt", "safe")
         .write("other", "safe");
-    desk.run("judge froggie --case a.in 'my answer.txt'").exits(0);
-    desk.run("judge froggie --case a.in other --language text").exits(0);
-    desk.run("list languages").prints(".txt").prints(".cpp");
+    dir.run("judge froggie --case a.in 'my answer.txt'").exits(0);
+    dir.run("judge froggie --case a.in other --language text").exits(0);
+    dir.run("list languages").prints(".txt").prints(".cpp");
 }
 
 #[test]
 fn users_override_one_field_and_keep_the_rest() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.write("a.in", SAMPLE_LEVEL)
+    let dir = TestDir::new();
+    dir.write("a.in", SAMPLE_LEVEL)
         .write("a.c", "#include <stdio.h>\nint main() { puts(ANSWER); }\n");
-    desk.run("judge froggie --case a.in a.c").exits(1).prints("CE");
-    desk.write(
+    dir.run("judge froggie --case a.in a.c").exits(1).prints("CE");
+    dir.write(
         CONFIGURATION,
         r#"language.c.compile = ["{tool} '-DANSWER=\"safe\"' -o {program} {source}"]"#,
     );
-    desk.run("judge froggie --case a.in a.c").exits(0);
+    dir.run("judge froggie --case a.in a.c").exits(0);
 }
 
 #[test]
 fn a_bad_configuration_is_named_with_its_cause() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (contents, cause) in [
         ("[language.c]\nalowance_mib = 1", "alowance_mib"),
         ("[language.new]\ntools = ['cat']", "needs `tools` and `run`"),
@@ -106,7 +106,7 @@ fn a_bad_configuration_is_named_with_its_cause() {
         ("format = 2", "format 2"),
         ("[language", "line 1"),
     ] {
-        desk.write(CONFIGURATION, contents)
+        dir.write(CONFIGURATION, contents)
             .run("list")
             .exits(2)
             .complains("languages.toml")

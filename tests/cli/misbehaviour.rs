@@ -1,28 +1,28 @@
 //! The zoo of misbehaving programs.
 
-use crate::support::{Desk, Run, SAMPLE_BOARD};
+use crate::support::{Run, SAMPLE_BOARD, TestDir};
 use crate::zoo::{Animal, animals};
 
-pub fn zoo_desk(file: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("a.in", SAMPLE_BOARD).bring(&format!("tests/zoo/{file}"));
-    desk
+pub fn zoo_desk(file: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("a.in", SAMPLE_BOARD).bring(&format!("tests/zoo/{file}"));
+    dir
 }
 
-fn judge(desk: &Desk, act: &str, arguments: &str) -> Run {
-    let mut command = desk.command(&format!("judge bluff --case a.in --json {arguments}"));
+fn judge(dir: &TestDir, act: &str, arguments: &str) -> Run {
+    let mut command = dir.command(&format!("judge bluff --case a.in --json {arguments}"));
     // With this, a Python program that forgets to flush would pass here and fail in the contest.
     Run::of(command.env("ACT", act).env("PYTHONUNBUFFERED", "1"))
 }
 
 fn each_gets_its_verdict(file: &str) {
-    let desk = zoo_desk(file);
+    let dir = zoo_desk(file);
     for animal in animals().filter(|animal| animal.file == file) {
         let Animal { act, verdict, cause, .. } = animal;
         println!("{act}");
-        let run = judge(&desk, act, &format!("{file} --time-limit {}", animal.time_limit()));
+        let run = judge(&dir, act, &format!("{file} --time-limit {}", animal.time_limit()));
         run.rules(verdict, cause).exits((verdict != "AC").into());
-        assert_eq!(desk.processes(), [0; 0], "{act} left processes behind");
+        assert_eq!(dir.processes(), [0; 0], "{act} left processes behind");
     }
 }
 
@@ -53,10 +53,10 @@ fn each_javascript_program_gets_its_verdict() {
 #[test]
 fn a_deadlock_is_named_through_shells_and_pipelines() {
     needs!("gcc");
-    let desk = zoo_desk("zoo.c");
-    desk.shell("gcc -w -pthread zoo.c -o zoo").exits(0);
+    let dir = zoo_desk("zoo.c");
+    dir.shell("gcc -w -pthread zoo.c -o zoo").exits(0);
     for script in ["./zoo; true", "cat | ./zoo | cat"] {
-        let run = judge(&desk, "late-flush", &format!("-- sh -c '{script}'"));
+        let run = judge(&dir, "late-flush", &format!("-- sh -c '{script}'"));
         run.rules("ILE", "both sides are waiting");
     }
 }
@@ -72,8 +72,8 @@ fn the_head_and_tail_of_endless_stderr_are_kept() {
 
 #[test]
 fn printing_on_before_a_reply_earns_a_warning_and_a_turn_before_a_step_does_not() {
-    let desk = zoo_desk("zoo.c");
-    let play = |commands| judge(&desk, "", &format!("-- printf '{commands}'"));
+    let dir = zoo_desk("zoo.c");
+    let play = |commands| judge(&dir, "", &format!("-- printf '{commands}'"));
     play(r"F\nF\n..\nX.\n").rules("AC", "").complains("before reading a reply");
     assert_eq!(play(r"R\nL\nF\n").stderr, "");
 }
@@ -81,11 +81,11 @@ fn printing_on_before_a_reply_earns_a_warning_and_a_turn_before_a_step_does_not(
 #[test]
 fn a_small_programs_memory_is_its_own_and_a_runaway_is_stopped_early() {
     needs!("gcc");
-    let desk = zoo_desk("zoo.c");
-    let peak = |act| judge(&desk, act, "zoo.c").first_case()["memory_kib"].as_u64().unwrap();
+    let dir = zoo_desk("zoo.c");
+    let peak = |act| judge(&dir, act, "zoo.c").first_case()["memory_kib"].as_u64().unwrap();
     // The flood makes the harness large, and the next program must not inherit that.
     let flood = "zoo.c --case a.in --case a.in -j 2 -- sh -c 'printf \"..\\nX.\\n\"'";
-    let after = &judge(&desk, "endless-steps", flood).json()["programs"][1]["cases"][0];
+    let after = &judge(&dir, "endless-steps", flood).json()["programs"][1]["cases"][0];
     assert!(after["memory_kib"].as_u64().unwrap() < 8 << 10, "{after}");
     assert!((12 << 10..15 << 10).contains(&peak("steady")));
     assert!(peak("endless-allocation") < 1 << 20);
@@ -94,13 +94,13 @@ fn a_small_programs_memory_is_its_own_and_a_runaway_is_stopped_early() {
 #[test]
 fn the_harness_stays_small_under_floods() {
     needs!("gcc");
-    let desk = zoo_desk("zoo.c");
+    let dir = zoo_desk("zoo.c");
     let cases = "--case a.in ".repeat(16);
     for act in ["endless-steps", "endless-line", "noisy"] {
         // The last program to run reads the harness's peak, by way of its launcher.
         let probe = "set -- $(cat /proc/$PPID/stat); grep VmHWM /proc/$4/status > peak";
-        judge(&desk, act, &format!("zoo.c {cases} -j 2 -- sh -c '{probe}'")).exits(1);
-        let peak_kib: u64 = desk.read("peak").split_whitespace().nth(1).unwrap().parse().unwrap();
+        judge(&dir, act, &format!("zoo.c {cases} -j 2 -- sh -c '{probe}'")).exits(1);
+        let peak_kib: u64 = dir.read("peak").split_whitespace().nth(1).unwrap().parse().unwrap();
         assert!(peak_kib < 64 << 10, "{act}: {peak_kib} KiB");
     }
 }
@@ -108,16 +108,16 @@ fn the_harness_stays_small_under_floods() {
 #[test]
 fn each_case_finds_its_scratch_folder_empty() {
     needs!("gcc");
-    let desk = zoo_desk("zoo.c");
-    judge(&desk, "clean-start", "zoo.c --case a.in --case a.in -j 1").rules("AC", "");
-    assert!(!desk.path("litter").exists());
+    let dir = zoo_desk("zoo.c");
+    judge(&dir, "clean-start", "zoo.c --case a.in --case a.in -j 1").rules("AC", "");
+    assert!(!dir.path("litter").exists());
 }
 
 #[test]
 fn a_program_that_kills_its_launcher_does_not_end_the_run() {
-    let desk = zoo_desk("zoo.c");
+    let dir = zoo_desk("zoo.c");
     let script = r#"[ -e done ] || { touch done; kill -KILL $PPID; }; printf "..\nX.\n""#;
-    let run = judge(&desk, "", &format!("--case a.in -j 1 -- sh -c '{script}'"));
+    let run = judge(&dir, "", &format!("--case a.in -j 1 -- sh -c '{script}'"));
     let run = run.rules("JE", "launcher").exits(3);
     assert_eq!(run.json()["programs"][0]["cases"][1]["verdict"], "AC");
 }

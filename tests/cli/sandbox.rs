@@ -3,15 +3,15 @@
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Desk, Run, SAMPLE_LEVEL, skip};
+use crate::support::{Run, SAMPLE_LEVEL, TestDir, skip};
 
 /// `None` where the kernel cannot confine, after checking that callbluff then refuses to run.
-fn sandboxed_desk() -> Option<Desk> {
-    let desk = Desk::new();
-    desk.write("a.in", SAMPLE_LEVEL).write("a.ans", "safe\n");
-    let run = desk.run("judge froggie --case a.in --sandbox -- echo safe");
+fn sandboxed_desk() -> Option<TestDir> {
+    let dir = TestDir::new();
+    dir.write("a.in", SAMPLE_LEVEL).write("a.ans", "safe\n");
+    let run = dir.run("judge froggie --case a.in --sandbox -- echo safe");
     if run.status == Some(0) {
-        return Some(desk);
+        return Some(dir);
     }
     run.exits(2).complains("will not run a program unconfined");
     skip("this kernel cannot enforce the sandbox");
@@ -19,17 +19,17 @@ fn sandboxed_desk() -> Option<Desk> {
 }
 
 /// Checks that a Python `statement` works unconfined, and fails in the sandbox, cold and warm.
-fn is_denied(desk: &Desk, statement: &str) {
+fn is_denied(dir: &TestDir, statement: &str) {
     let attempt = format!(
         "import os, socket, resource\ntry:\n    {statement}\nexcept (OSError, KeyError):\n    print('.')\n"
     );
-    desk.write("attempt.py", attempt);
+    dir.write("attempt.py", attempt);
     for (flags, status) in [("--sandbox --cold", 0), ("--sandbox", 0), ("", 1)] {
         let arguments = format!(
             "fuzz bluff attempt.py --max-size 1x1 --cases 1 --seed 1 --shrink-time 0 {flags}"
         );
         println!("{statement} {flags}");
-        let run = Run::of(desk.command(&arguments).env("SECRET", "1")).exits(status);
+        let run = Run::of(dir.command(&arguments).env("SECRET", "1")).exits(status);
         assert!(status == 0 || run.stdout.starts_with("WA"), "{}", run.stdout);
     }
 }
@@ -37,64 +37,64 @@ fn is_denied(desk: &Desk, statement: &str) {
 #[test]
 fn files_outside_the_scratch_folder_are_out_of_reach() {
     needs!("python3");
-    let Some(desk) = sandboxed_desk() else { return };
-    let answer = desk.path("a.ans");
-    is_denied(&desk, &format!("open({answer:?}).read()"));
-    is_denied(&desk, &format!("os.listdir({:?})", desk.path("")));
-    is_denied(&desk, &format!("open({:?}, 'w')", desk.path("new")));
-    is_denied(&desk, &format!("os.truncate({answer:?}, 0)"));
-    is_denied(&desk, &format!("os.chmod({answer:?}, 0o600)"));
-    is_denied(&desk, "open(__file__, 'a')");
-    is_denied(&desk, "os.environ['SECRET']");
+    let Some(dir) = sandboxed_desk() else { return };
+    let answer = dir.path("a.ans");
+    is_denied(&dir, &format!("open({answer:?}).read()"));
+    is_denied(&dir, &format!("os.listdir({:?})", dir.path("")));
+    is_denied(&dir, &format!("open({:?}, 'w')", dir.path("new")));
+    is_denied(&dir, &format!("os.truncate({answer:?}, 0)"));
+    is_denied(&dir, &format!("os.chmod({answer:?}, 0o600)"));
+    is_denied(&dir, "open(__file__, 'a')");
+    is_denied(&dir, "os.environ['SECRET']");
 }
 
 #[test]
 fn the_network_and_other_processes_are_out_of_reach() {
     needs!("python3");
-    let Some(desk) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_desk() else { return };
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
-    is_denied(&desk, &format!("socket.create_connection(('127.0.0.1', {port}))"));
+    is_denied(&dir, &format!("socket.create_connection(('127.0.0.1', {port}))"));
     let mut other = std::process::Command::new("sleep").arg("600").spawn().unwrap();
     let pid = other.id();
-    is_denied(&desk, &format!("os.kill({pid}, 18)"));
-    is_denied(&desk, &format!("open('/proc/{pid}/mem')"));
-    is_denied(&desk, &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"));
+    is_denied(&dir, &format!("os.kill({pid}, 18)"));
+    is_denied(&dir, &format!("open('/proc/{pid}/mem')"));
+    is_denied(&dir, &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"));
     other.kill().unwrap();
     other.wait().unwrap();
 }
 
 #[test]
 fn a_program_keeps_its_scratch_folder_its_children_and_the_files_in_its_command() {
-    let Some(desk) = sandboxed_desk() else { return };
-    desk.write_executable(
+    let Some(dir) = sandboxed_desk() else { return };
+    dir.write_executable(
         "own",
         "#!/bin/sh\nset -e\nsleep 600 & kill $!\necho safe > file\ncat file\n",
     );
-    desk.run("judge froggie --case a.in --sandbox own").exits(0);
-    desk.write("named", "safe").run("judge froggie --case a.in --sandbox -- cat named").exits(0);
-    desk.run("judge froggie --case a.in --sandbox -- sh -c 'cat a.an?'").exits(1);
-    desk.run("judge froggie --case a.in --sandbox -- cat a.in").complains("the sandbox lets");
+    dir.run("judge froggie --case a.in --sandbox own").exits(0);
+    dir.write("named", "safe").run("judge froggie --case a.in --sandbox -- cat named").exits(0);
+    dir.run("judge froggie --case a.in --sandbox -- sh -c 'cat a.an?'").exits(1);
+    dir.run("judge froggie --case a.in --sandbox -- cat a.in").complains("the sandbox lets");
 }
 
 #[test]
 fn a_compiler_sees_headers_but_not_answers() {
     needs!("gcc");
-    let Some(desk) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_desk() else { return };
     let source =
         "#include \"own.h\"\nint main() { char *safe = \"safe\"; puts(\n#include FILE\n); }\n";
-    desk.write("own.h", "#include <stdio.h>\n").write("fine.h", "safe\n");
-    desk.write("cheat.c", source.replace("FILE", "\"a.ans\""))
+    dir.write("own.h", "#include <stdio.h>\n").write("fine.h", "safe\n");
+    dir.write("cheat.c", source.replace("FILE", "\"a.ans\""))
         .write("fair.c", source.replace("FILE", "\"fine.h\""));
-    desk.run("judge froggie --case a.in cheat.c").exits(0);
-    desk.run("judge froggie --case a.in cheat.c --sandbox --json").rules("CE", "Permission denied");
-    desk.run("judge froggie --case a.in fair.c --sandbox").exits(0);
-    assert_eq!(desk.path("a.ans").metadata().unwrap().permissions().mode() & 0o111, 0);
+    dir.run("judge froggie --case a.in cheat.c").exits(0);
+    dir.run("judge froggie --case a.in cheat.c --sandbox --json").rules("CE", "Permission denied");
+    dir.run("judge froggie --case a.in fair.c --sandbox").exits(0);
+    assert_eq!(dir.path("a.ans").metadata().unwrap().permissions().mode() & 0o111, 0);
 }
 
 #[test]
 fn without_landlock_nothing_is_run() {
-    let Some(desk) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_desk() else { return };
     // A filter binds this thread and its children, for which the kernel then seems to lack Landlock.
     let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
     let (allow, missing) =
@@ -108,9 +108,9 @@ fn without_landlock_nothing_is_run() {
     let filter: seccompiler::BpfProgram = filter.unwrap().try_into().unwrap();
     let confined = || {
         seccompiler::apply_filter(&filter).unwrap();
-        desk.run("judge froggie --case a.in --sandbox -- touch ran")
+        dir.run("judge froggie --case a.in --sandbox -- touch ran")
     };
     let run = std::thread::scope(|scope| scope.spawn(confined).join().unwrap());
     run.exits(2).complains("will not run a program unconfined");
-    assert!(!desk.path("ran").exists());
+    assert!(!dir.path("ran").exists());
 }

@@ -60,9 +60,9 @@ pub fn repository(path: &str) -> PathBuf {
 }
 
 /// An empty folder, with a configuration of its own and the build cache of all tests.
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -98,7 +98,7 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The living processes that were started from this desk, known by their environment.
+    /// The living processes that were started from this dir, known by their environment.
     pub fn processes(&self) -> Vec<u32> {
         let mark = format!("XDG_CONFIG_HOME={}\0", self.path("config").display());
         let own = |entry: fs::DirEntry| {

@@ -3,23 +3,23 @@
 use std::collections::HashSet;
 
 use crate::misbehaviour::zoo_desk;
-use crate::support::{Desk, Run, repository};
+use crate::support::{Run, TestDir, repository};
 use crate::zoo::animals;
 
-fn both(desk: &Desk, arguments: &str, act: &str) -> String {
-    both_under(desk, arguments, ("ACT", act))
+fn both(dir: &TestDir, arguments: &str, act: &str) -> String {
+    both_under(dir, arguments, ("ACT", act))
 }
 
 /// The verdict and case count of a run, which must be the same warm and cold.
-fn both_under(desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> String {
+fn both_under(dir: &TestDir, arguments: &str, (variable, value): (&str, &str)) -> String {
     let [warm, cold] = ["", "--cold"].map(|start| {
         let mut command =
-            desk.command(&format!("fuzz {arguments} --seed 1 --shrink-time 0 --json {start}"));
+            dir.command(&format!("fuzz {arguments} --seed 1 --shrink-time 0 --json {start}"));
         let document = Run::of(command.env(variable, value)).json();
         (document["verdict"].as_str().unwrap().to_owned(), document["cases"].clone())
     });
     assert_eq!(warm, cold, "{arguments} {variable}={value}");
-    assert_eq!(desk.processes(), [0; 0]);
+    assert_eq!(dir.processes(), [0; 0]);
     warm.0
 }
 
@@ -27,25 +27,25 @@ fn both_under(desk: &Desk, arguments: &str, (variable, value): (&str, &str)) -> 
 fn misbehaving_programs_get_their_verdicts_warm() {
     needs!("gcc", "python3");
     // The zoo knows one board, which is this case of this exhaustive run.
-    let count = |desk: &Desk| {
+    let count = |dir: &TestDir| {
         let script = r#"printf "..\nX.\n""#;
         let is_sample = |k: &u32| {
             let arguments =
                 format!("fuzz bluff --exhaustive --max-size 2x2 --shard {k}/999 --shrink-time 0");
-            desk.run(&format!("{arguments} -- sh -c '{script}'")).status == Some(0)
+            dir.run(&format!("{arguments} -- sh -c '{script}'")).status == Some(0)
         };
         (1..999).find(is_sample).unwrap()
     };
-    let place = count(&Desk::new());
+    let place = count(&TestDir::new());
     for animal in animals().filter(|animal| ["zoo.c", "zoo.py"].contains(&animal.file)) {
         let (file, limit) = (animal.file, animal.time_limit());
         let flags =
             format!("--exhaustive --max-size 2x2 --shard {place}/999 --shrink-time 0 --json");
-        let desk = zoo_desk(file);
-        let mut command = desk.command(&format!("fuzz bluff {file} {flags} --time-limit {limit}"));
+        let dir = zoo_desk(file);
+        let mut command = dir.command(&format!("fuzz bluff {file} {flags} --time-limit {limit}"));
         let document = Run::of(command.env("ACT", animal.act)).json();
         assert_eq!(document["verdict"], animal.verdict, "{}: {document}", animal.act);
-        assert_eq!(desk.processes(), [0; 0]);
+        assert_eq!(dir.processes(), [0; 0]);
     }
 }
 
@@ -55,7 +55,7 @@ fn mutants_fail_on_the_same_case_warm_and_cold() {
     for problem in ["bluff", "froggie"] {
         for file in repository(&format!("solutions/{problem}/wrong_answer")).read_dir().unwrap() {
             let arguments = format!("{problem} {:?} --cases 2000", file.unwrap().path());
-            assert_eq!(both(&Desk::new(), &arguments, ""), "WA");
+            assert_eq!(both(&TestDir::new(), &arguments, ""), "WA");
         }
     }
 }
@@ -63,20 +63,20 @@ fn mutants_fail_on_the_same_case_warm_and_cold() {
 /// Runs a program of `tests/warm`, which logs its parent's name and its own state on each run.
 fn check_unusual(file: &str, right: &[&str], wrong: &[(&str, &str)]) {
     for &act in right {
-        let desk = Desk::new();
-        let mut command = desk
+        let dir = TestDir::new();
+        let mut command = dir
             .bring(&format!("tests/warm/{file}"))
             .command(&format!("fuzz bluff {file} --max-size 1x1 --cases 6 -j 1"));
-        Run::of(command.env("ACT", act).env("LOG", desk.path("parents"))).exits(0);
+        Run::of(command.env("ACT", act).env("LOG", dir.path("parents"))).exits(0);
         // A fallback to cold starts would pass too, so make sure that there was none.
-        let parents = desk.read("parents");
+        let parents = dir.read("parents");
         assert!(parents.lines().count() == 6 && !parents.contains("callbluff"), "{act}: {parents}");
     }
     for &(act, verdict) in wrong {
-        let desk = Desk::new();
-        desk.bring(&format!("tests/warm/{file}"));
+        let dir = TestDir::new();
+        dir.bring(&format!("tests/warm/{file}"));
         assert_eq!(
-            both(&desk, &format!("bluff {file} --max-size 1x1 --cases 6"), act),
+            both(&dir, &format!("bluff {file} --max-size 1x1 --cases 6"), act),
             verdict,
             "{act}"
         );
@@ -107,38 +107,38 @@ fn unusual_python_programs_run_warm_as_they_do_cold() {
 #[test]
 fn a_failure_that_shows_only_warm_is_not_reported() {
     needs!("python3");
-    let desk = Desk::new();
-    desk.write("a.py", "import sys\nprint('X' if '_callbluff' in sys.modules else '.')\n");
-    assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "AC");
+    let dir = TestDir::new();
+    dir.write("a.py", "import sys\nprint('X' if '_callbluff' in sys.modules else '.')\n");
+    assert_eq!(both(&dir, "bluff a.py --max-size 1x1 --cases 6", ""), "AC");
 }
 
 #[test]
 fn a_module_beside_the_script_wins_over_a_preloaded_one() {
     needs!("python3");
-    let desk = Desk::new();
-    desk.write("a.py", "import heapq\nprint(getattr(heapq, 'MAP', '.'))\n")
+    let dir = TestDir::new();
+    dir.write("a.py", "import heapq\nprint(getattr(heapq, 'MAP', '.'))\n")
         .write("heapq.py", "MAP = 'X'\n");
-    assert_eq!(both(&desk, "bluff a.py --max-size 1x1 --cases 6", ""), "WA");
+    assert_eq!(both(&dir, "bluff a.py --max-size 1x1 --cases 6", ""), "WA");
 }
 
 #[test]
 fn a_module_that_python_is_told_not_to_find_is_not_found_warm() {
     needs!("python3");
-    let desk = Desk::new();
-    desk.write("a.py", "import helper\n").write("helper.py", "print('.')\n");
-    both_under(&desk, "bluff a.py --max-size 1x1 --cases 3", ("PYTHONSAFEPATH", "1"));
+    let dir = TestDir::new();
+    dir.write("a.py", "import helper\n").write("helper.py", "print('.')\n");
+    both_under(&dir, "bluff a.py --max-size 1x1 --cases 3", ("PYTHONSAFEPATH", "1"));
 }
 
 #[test]
 fn each_warm_python_run_draws_its_own_random_numbers() {
     needs!("python3");
-    let desk = Desk::new();
-    let log = desk.path("drawn");
+    let dir = TestDir::new();
+    let log = dir.path("drawn");
     let draw =
         format!("print('_callbluff' in sys.modules, random.random(), file=open({log:?}, 'a'))");
-    desk.write("a.py", format!("import random, sys\n{draw}\nprint('.')\n"));
-    desk.run("fuzz bluff a.py --max-size 1x1 --cases 6 -j 1").exits(0);
-    let drawn = desk.read("drawn");
+    dir.write("a.py", format!("import random, sys\n{draw}\nprint('.')\n"));
+    dir.run("fuzz bluff a.py --max-size 1x1 --cases 6 -j 1").exits(0);
+    let drawn = dir.read("drawn");
     let warm: HashSet<&str> = drawn.lines().filter(|line| line.starts_with("True")).collect();
     assert_eq!(warm.len(), 6, "{drawn}");
 }
@@ -146,24 +146,24 @@ fn each_warm_python_run_draws_its_own_random_numbers() {
 #[test]
 fn a_flaky_failure_is_not_mistaken_for_the_warm_starts_fault() {
     needs!("python3");
-    let desk = Desk::new();
-    let mark = desk.path("once");
-    desk.write(
+    let dir = TestDir::new();
+    let mark = dir.path("once");
+    dir.write(
         "a.py",
         format!(
             "import os\nprint('.' if os.path.exists({mark:?}) else 'X')\nopen({mark:?}, 'w')\n"
         ),
     );
-    desk.run("fuzz bluff a.py --max-size 1x1 --cases 6 -j 1").exits(1).prints("flaky");
+    dir.run("fuzz bluff a.py --max-size 1x1 --cases 6 -j 1").exits(1).prints("flaky");
 }
 
 #[test]
 fn output_that_python_loses_at_exit_is_lost_warm_too() {
     needs!("python3");
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "a.py",
         "import gc\ngc.disable()\ndef cycle(): pass\nout = open(1, 'w')\nout.write('.')\n",
     );
-    both(&desk, "bluff a.py --max-size 1x1 --cases 3", "");
+    both(&dir, "bluff a.py --max-size 1x1 --cases 3", "");
 }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use crate::files::Content;
 use crate::model::text::{clipped, counted, one_line, printable};
-use crate::model::{Content, Outcome, Speaker, Transcript, Verdict};
-use crate::report::exhibit::Exhibit;
-use crate::search::Finding;
+use crate::model::{Outcome, Speaker, Transcript, Verdict};
+use crate::report::case_view::CaseView;
+use crate::stress::Counterexample;
 
 const MESSAGE_CHARACTERS: usize = 1000;
 const FAILED_BYTES: usize = 16 << 10;
@@ -18,7 +19,7 @@ const LINE_CHARACTERS: usize = 200;
 #[serde(rename_all = "camelCase")]
 pub struct Entry<'a> {
     #[serde(skip)]
-    pub exhibit: Exhibit<'a>,
+    pub case_view: CaseView<'a>,
     name: String,
     verdict: Option<Verdict>,
     /// Seconds of CPU time and KiB of memory.
@@ -43,13 +44,13 @@ pub enum Part {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(exhibit: Exhibit<'a>) -> Self {
-        let Exhibit { case, outcome, .. } = exhibit;
+    pub fn new(case_view: CaseView<'a>) -> Self {
+        let CaseView { case, outcome, .. } = case_view;
         let message = outcome.map(|own| printable(own.message.as_bytes())).unwrap_or_default();
         let usage = outcome.map(|own| own.usage).filter(|usage| usage.memory_kib > 0);
         let notes = case.notes.iter().chain(outcome.into_iter().flat_map(|own| &own.warnings));
         Self {
-            exhibit,
+            case_view,
             name: one_line(case.name.as_bytes()),
             verdict: outcome.map(|own| own.verdict),
             usage: usage.map(|own| (own.cpu.as_millis() as f64 / 1e3, own.memory_kib)),
@@ -61,19 +62,20 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub fn shrunk(original: &Self, finding: &'a Finding) -> Self {
+    pub fn shrunk(original: &Self, counterexample: &'a Counterexample) -> Self {
         let name = format!("{}, shrunk", original.name);
-        let mut entry = Self { name, is_shrunk: true, ..Self::new(Exhibit::of(&finding.judged)) };
-        entry.tell_of(finding);
+        let mut entry =
+            Self { name, is_shrunk: true, ..Self::new(CaseView::of(&counterexample.judged)) };
+        entry.tell_of(counterexample);
         entry
     }
 
-    pub fn tell_of(&mut self, finding: &Finding) {
-        let Finding { shrunk_from, is_flaky, saved_as, .. } = finding;
+    pub fn tell_of(&mut self, counterexample: &Counterexample) {
+        let Counterexample { shrunk_from, is_flaky, saved_as, .. } = counterexample;
         let path = saved_as.as_ref().map(|path| one_line(path.as_os_str().as_encoded_bytes()));
         self.notes.extend(shrunk_from.as_ref().map(|(_, size)| format!("shrunk from {size}")));
         let doubt = "unvalidated: the shrunk case may break the constraints";
-        self.notes.extend(finding.is_unvalidated.then(|| doubt.to_owned()));
+        self.notes.extend(counterexample.is_unvalidated.then(|| doubt.to_owned()));
         self.notes.extend(is_flaky.then(|| "flaky: it does not fail every time".to_owned()));
         self.notes.extend(path.map(|path| format!("saved as {path}")));
     }
@@ -84,7 +86,7 @@ impl<'a> Entry<'a> {
 
     /// Everything but the scene. A game's scene shows its case and its transcript by itself.
     pub fn texts(&self, has_scene: bool) -> Vec<Part> {
-        let Exhibit { case, transcript, explanation, outcome } = self.exhibit;
+        let CaseView { case, transcript, explanation, outcome } = self.case_view;
         let most = if self.is_accepted() { ACCEPTED_BYTES } else { FAILED_BYTES };
         let start = |content: &Content| match content.head(most as u64 + 1) {
             Ok(bytes) => start_of(&bytes, most),
@@ -104,7 +106,7 @@ impl<'a> Entry<'a> {
         }
         texts.extend(outcome.map(|own| ("Stderr", start_of(&own.stderr, 2 * most))));
         let texts = texts.into_iter().filter(|(_, text)| !text.is_empty());
-        let gap = self.exhibit.gap().map(|text| Part::Gap { text });
+        let gap = self.case_view.gap().map(|text| Part::Gap { text });
         gap.into_iter().chain(texts.map(|(title, text)| Part::Text { title, text })).collect()
     }
 

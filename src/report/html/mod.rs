@@ -1,20 +1,19 @@
 //! One self-contained page of results and replays.
 
+mod blob_table;
 mod entry;
-mod shelf;
 
 use anyhow::Result;
 use askama::Template;
 use serde::Serialize;
 
 use self::entry::Entry;
-use super::exhibit::Exhibit;
+use super::case_view::CaseView;
 use super::terminal::{mebibytes, seconds};
+use crate::judge::{CaseResult, ProgramResults};
 use crate::model::Verdict;
 use crate::model::text::{grouped, one_line, printable};
-use crate::problems::Problem;
-use crate::rules::scene::Stage;
-use crate::search::{Judged, ProgramResults};
+use crate::problem::visualizer::Visualizer;
 
 const STYLES: [&str; 2] = [include_str!("theme.css"), include_str!("layout.css")];
 /// They share one scope, in this order.
@@ -57,11 +56,15 @@ struct Row {
 #[derive(Serialize)]
 struct Listing<'a> {
     name: &'a str,
-    refusal: Option<String>,
+    compile_error: Option<String>,
     cases: Vec<Entry<'a>>,
 }
 
-pub fn results(problem: &dyn Problem, programs: &[ProgramResults]) -> Result<String> {
+pub fn results(
+    problem: &str,
+    visualizer: Option<&dyn Visualizer>,
+    programs: &[ProgramResults],
+) -> Result<String> {
     let mut programs: Vec<_> = programs.iter().collect();
     programs.sort_by_key(|own| (own.is_satisfactory(), own.verdict() == Some(Verdict::Accepted)));
     let rows: Vec<_> = programs.iter().map(|program| row(program)).collect();
@@ -73,15 +76,18 @@ pub fn results(problem: &dyn Problem, programs: &[ProgramResults]) -> Result<Str
         }
         all => format!("{satisfactory} of {} programs accepted", all.len()),
     };
-    let data = data(programs.into_iter().map(listing).collect(), problem.stage())?;
-    Ok(Page { problem: one_line(problem.name().as_bytes()), subject, rows: &rows, data }
-        .render()?)
+    let data = data(programs.into_iter().map(listing).collect(), visualizer)?;
+    Ok(Page { problem: one_line(problem.as_bytes()), subject, rows: &rows, data }.render()?)
 }
 
-pub fn replay(problem: &str, exhibit: Exhibit<'_>, stage: Option<&dyn Stage>) -> Result<String> {
-    let listing = Listing { name: "", refusal: None, cases: vec![Entry::new(exhibit)] };
+pub fn replay(
+    problem: &str,
+    case_view: CaseView<'_>,
+    visualizer: Option<&dyn Visualizer>,
+) -> Result<String> {
+    let listing = Listing { name: "", compile_error: None, cases: vec![Entry::new(case_view)] };
     let (problem, subject) = (one_line(problem.as_bytes()), "replay".to_owned());
-    Ok(Page { problem, subject, rows: &[], data: data(vec![listing], stage)? }.render()?)
+    Ok(Page { problem, subject, rows: &[], data: data(vec![listing], visualizer)? }.render()?)
 }
 
 fn row(program: &ProgramResults) -> Row {
@@ -106,27 +112,29 @@ fn row(program: &ProgramResults) -> Row {
 }
 
 fn listing(program: &ProgramResults) -> Listing<'_> {
-    let mut cases: Vec<_> = program.cases.iter().map(|own| Entry::new(Exhibit::of(own))).collect();
-    if let Some(finding) = &program.finding
-        && let Some(first) = program.cases.iter().position(Judged::has_failed)
+    let mut cases: Vec<_> = program.cases.iter().map(|own| Entry::new(CaseView::of(own))).collect();
+    if let Some(counterexample) = &program.counterexample
+        && let Some(first) = program.cases.iter().position(CaseResult::has_failed)
     {
-        let input = |judged: &Judged| judged.case.input.bytes().map(Vec::from).ok();
-        if finding.shrunk_from.is_none() || input(&program.cases[first]) == input(&finding.judged) {
-            cases[first].tell_of(finding);
+        let input = |judged: &CaseResult| judged.case.input.bytes().map(Vec::from).ok();
+        if counterexample.shrunk_from.is_none()
+            || input(&program.cases[first]) == input(&counterexample.judged)
+        {
+            cases[first].tell_of(counterexample);
         } else {
-            let shrunk = Entry::shrunk(&cases[first], finding);
+            let shrunk = Entry::shrunk(&cases[first], counterexample);
             cases.insert(0, shrunk);
         }
     }
-    let refusal = program.refusal.as_ref().map(|words| printable(words.as_bytes()));
-    Listing { name: &program.name, refusal, cases }
+    let compile_error = program.compile_error.as_ref().map(|words| printable(words.as_bytes()));
+    Listing { name: &program.name, compile_error, cases }
 }
 
 /// `<` could end the script element that holds this, and in JSON it only occurs inside strings.
-fn data(mut programs: Vec<Listing<'_>>, stage: Option<&dyn Stage>) -> Result<String> {
+fn data(mut programs: Vec<Listing<'_>>, visualizer: Option<&dyn Visualizer>) -> Result<String> {
     let listed_bytes = to_json(&programs)?.len();
     let lists = programs.iter_mut().map(|program| &mut program.cases[..]);
-    let shelf = shelf::fill(lists, stage, listed_bytes)?;
+    let shelf = blob_table::fill(lists, visualizer, listed_bytes)?;
     Ok(format!(r#"{{"programs":{},"shelf":[{}]}}"#, to_json(&programs)?, shelf.join(",")))
 }
 

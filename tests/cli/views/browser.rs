@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --disable-dev-shm-usage \
@@ -20,12 +20,12 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn open(desk: &Desk, page: &str) -> Self {
+    pub fn open(dir: &TestDir, page: &str) -> Self {
         let as_root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
         // It reads commands from descriptor 3 and answers on 4.
         let script =
             format!("exec chromium {FLAGS} {as_root} 3<&0 4>&1 </dev/null >/dev/null 2>&1");
-        let mut shell = desk.tool("sh");
+        let mut shell = dir.tool("sh");
         shell.args(["-c", &script]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = shell.spawn().unwrap();
         let answers = BufReader::new(child.stdout.take().unwrap());
@@ -36,7 +36,7 @@ impl Browser {
         browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
-        let url = format!("file://{}", desk.path(page).display());
+        let url = format!("file://{}", dir.path(page).display());
         browser.call("Page.navigate", json!({"url": url}));
         browser.awaits("document.readyState === 'complete' && location.protocol === 'file:'");
         browser

@@ -8,17 +8,17 @@ mod session;
 mod trace;
 mod watch;
 
-use crate::support::{Desk, SAMPLE_BOARD};
+use crate::support::{SAMPLE_BOARD, TestDir};
 
 /// What the program says in the statement's sample game, up to the map.
 const SAMPLE_WALK: &str = "F\nR\nF\nF\nR\nF\nR\nF\n";
 /// Her first hop is fatal.
 const FATAL_LEVEL: &str = "1 3\n1 2 1\n0 UU\n";
 
-/// A desk with `board.in`, and `mine.sh`, which prints `lines` whatever it is told.
-fn desk_saying(lines: impl AsRef<[u8]>) -> Desk {
-    let desk = Desk::new();
-    let script = format!("#!/bin/sh\ncat '{}'\n", desk.path("lines").display());
-    desk.write("board.in", SAMPLE_BOARD).write("lines", lines).write_executable("mine.sh", &script);
-    desk
+/// A dir with `board.in`, and `mine.sh`, which prints `lines` whatever it is told.
+fn desk_saying(lines: impl AsRef<[u8]>) -> TestDir {
+    let dir = TestDir::new();
+    let script = format!("#!/bin/sh\ncat '{}'\n", dir.path("lines").display());
+    dir.write("board.in", SAMPLE_BOARD).write("lines", lines).write_executable("mine.sh", &script);
+    dir
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::browser::Browser;
 use super::{FATAL_LEVEL, SAMPLE_WALK, desk_saying};
-use crate::support::{Desk, SAMPLE_LEVEL};
+use crate::support::{SAMPLE_LEVEL, TestDir};
 
 const MOST_BYTES: usize = 5_000_000;
 const CURRENT_LINE: &str = "#log [aria-current]";
@@ -17,9 +17,9 @@ fn data_of(page: &str) -> Value {
 #[test]
 fn a_game_is_stepped_scrubbed_and_played_in_light_and_dark() {
     needs!("chromium");
-    let desk = desk_saying(format!("{SAMPLE_WALK}..\n..\n"));
-    desk.run("judge bluff mine.sh --case board.in --html page.html").exits(1);
-    let mut page = Browser::open(&desk, "page.html");
+    let dir = desk_saying(format!("{SAMPLE_WALK}..\n..\n"));
+    dir.run("judge bluff mine.sh --case board.in --html page.html").exits(1);
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#summary", "row 2, column 1 is an obstacle");
     page.shows("#caption", "The map has 1 wrong square").shows("#counter", "9 / 9");
     assert!(page.pixels("bad") > 0);
@@ -50,12 +50,12 @@ fn a_game_of_80_000_commands_keeps_only_the_lines_in_sight() {
     needs!("chromium");
     let open = format!("{}\n", ".".repeat(100)).repeat(100);
     let there_and_back = format!("{}R\nR\n", "F\n".repeat(98)).repeat(800);
-    let desk = desk_saying(there_and_back + &open);
-    desk.write("board.in", format!("100\n100\n1\n1\nE\n{open}"));
-    desk.run("judge bluff mine.sh --case board.in --time-limit 30 --html page.html").exits(0);
-    assert!(desk.read("page.html").len() < 200_000);
+    let dir = desk_saying(there_and_back + &open);
+    dir.write("board.in", format!("100\n100\n1\n1\nE\n{open}"));
+    dir.run("judge bluff mine.sh --case board.in --time-limit 30 --html page.html").exits(0);
+    assert!(dir.read("page.html").len() < 200_000);
 
-    let mut page = Browser::open(&desk, "page.html");
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#counter", "0 / 80,001").press(&["End"]).shows("#caption", "matches the board");
     page.press(&["ArrowLeft"; 4]).shows("#caption", "Row 1, column 2, facing west");
     page.shows(CURRENT_LINE, "79997").shows("#legend", "up to 800 times");
@@ -67,11 +67,11 @@ fn a_game_of_80_000_commands_keeps_only_the_lines_in_sight() {
 #[test]
 fn failures_come_first_and_keys_move_between_cases_and_programs() {
     needs!("chromium");
-    let desk = desk_saying("safe\n");
-    desk.write("levels/a.in", SAMPLE_LEVEL).write("levels/b.in", FATAL_LEVEL);
-    desk.write_executable("right.sh", "#!/bin/sh\nexec callbluff solve froggie\n");
-    desk.run("judge froggie right.sh mine.sh --case levels --html page.html").exits(1);
-    let mut page = Browser::open(&desk, "page.html");
+    let dir = desk_saying("safe\n");
+    dir.write("levels/a.in", SAMPLE_LEVEL).write("levels/b.in", FATAL_LEVEL);
+    dir.write_executable("right.sh", "#!/bin/sh\nexec callbluff solve froggie\n");
+    dir.run("judge froggie right.sh mine.sh --case levels --html page.html").exits(1);
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#programs tr", "mine.sh").shows("#programs tr", "1/2").shows("#cases tr", "WA\tb");
     page.shows("#caption", "Squish: a car that enters lane 1 from the left");
     assert!(page.pixels("bad") > 0 && page.pixels("frog") > 0);
@@ -90,13 +90,13 @@ fn failures_come_first_and_keys_move_between_cases_and_programs() {
 fn markup_and_controls_from_a_program_stay_text() {
     needs!("chromium");
     let markup = "</script><!--<script><img src=x onerror=console.log(1)>";
-    let desk = desk_saying([b"F\n", markup.as_bytes(), b"\x1b\xff\n"].concat());
+    let dir = desk_saying([b"F\n", markup.as_bytes(), b"\x1b\xff\n"].concat());
     let name = "<img src=x>.sh";
     let script =
-        format!("#!/bin/sh\necho '{markup}' >&2\nexec '{}'\n", desk.path("mine.sh").display());
-    desk.write_executable(name, &script).write("<img>.in", desk.read("board.in"));
-    desk.run(&format!("judge bluff '{name}' --case '<img>.in' --html page.html")).exits(1);
-    let mut page = Browser::open(&desk, "page.html");
+        format!("#!/bin/sh\necho '{markup}' >&2\nexec '{}'\n", dir.path("mine.sh").display());
+    dir.write_executable(name, &script).write("<img>.in", dir.read("board.in"));
+    dir.run(&format!("judge bluff '{name}' --case '<img>.in' --html page.html")).exits(1);
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#programs", name).shows("h2", "<img>").shows("#texts", markup);
     page.shows(CURRENT_LINE, &format!("{markup}\\x1b\\xff"));
     assert_eq!(page.eval("[document.images.length, document.scripts.length]"), json!([0, 2]));
@@ -105,10 +105,10 @@ fn markup_and_controls_from_a_program_stay_text() {
 #[test]
 fn a_problem_without_pictures_shows_its_transcript() {
     needs!("chromium");
-    let desk = Desk::new();
-    desk.write("guess.in", "7\n").write("guess.interaction", ">5\n<higher\n>7\n<right\n");
-    desk.run("replay guess.in --html page.html").exits(0);
-    let mut page = Browser::open(&desk, "page.html");
+    let dir = TestDir::new();
+    dir.write("guess.in", "7\n").write("guess.interaction", ">5\n<higher\n>7\n<right\n");
+    dir.run("replay guess.in --html page.html").exits(0);
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#texts", "program  5\njudge    higher").press(&["ArrowRight", " "]);
     assert_eq!(page.eval("player.hidden"), true);
 }
@@ -116,19 +116,19 @@ fn a_problem_without_pictures_shows_its_transcript() {
 #[test]
 fn a_batch_problem_without_pictures_shows_input_answer_and_output() {
     needs!("chromium");
-    let desk = desk_saying("4\n");
-    desk.write("sum.in", "1 2\n").write("sum.ans", "3\n");
-    desk.run("judge custom mine.sh --case sum.in --html page.html").exits(1);
-    let mut page = Browser::open(&desk, "page.html");
+    let dir = desk_saying("4\n");
+    dir.write("sum.in", "1 2\n").write("sum.ans", "3\n");
+    dir.run("judge custom mine.sh --case sum.in --html page.html").exits(1);
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#texts", "Input\n1 2").shows("#texts", "Expected\n3").shows("#texts", "Output\n4");
 }
 
 #[test]
 fn a_default_run_can_replay_every_game_in_under_5_mb() {
-    let desk = Desk::new();
-    desk.run("judge bluff --time-limit 30 --html page.html -- callbluff solve bluff depth-first")
+    let dir = TestDir::new();
+    dir.run("judge bluff --time-limit 30 --html page.html -- callbluff solve bluff depth-first")
         .exits(0);
-    let page = desk.read("page.html");
+    let page = dir.read("page.html");
     assert!(page.len() < MOST_BYTES);
     let data = data_of(&page);
     let cases = data["programs"][0]["cases"].as_array().unwrap();
@@ -142,18 +142,18 @@ fn a_default_run_can_replay_every_game_in_under_5_mb() {
 #[test]
 fn endless_games_leave_the_page_under_5_mb_and_it_says_what_is_missing() {
     needs!("chromium");
-    let desk = desk_saying("");
-    desk.write("again.in", desk.read("board.in"));
+    let dir = desk_saying("");
+    dir.write("again.in", dir.read("board.in"));
     // Games that differ, since equal ones are stored once.
     for turns in 1..=7 {
         let script = format!("#!/bin/sh\nyes L | head -n {turns}\nyes R | head -n 710000\n");
-        desk.write_executable(&format!("spins/{turns}"), &script);
+        dir.write_executable(&format!("spins/{turns}"), &script);
     }
     let cases = "--case board.in --case again.in -j 1";
-    desk.shell(&format!("callbluff judge bluff spins/* {cases} --time-limit 30 --html page.html"))
+    dir.shell(&format!("callbluff judge bluff spins/* {cases} --time-limit 30 --html page.html"))
         .exits(1);
-    assert!(desk.read("page.html").len() < MOST_BYTES);
-    let mut page = Browser::open(&desk, "page.html");
+    assert!(dir.read("page.html").len() < MOST_BYTES);
+    let mut page = Browser::open(&dir, "page.html");
     page.shows("#summary", "only its start is shown").shows("#counter", "699,");
     page.press(&["j"]).shows("#summary", "not kept, to save memory");
     page.press(&["n"; 6]).shows("#summary", "no room for this case");
@@ -161,15 +161,15 @@ fn endless_games_leave_the_page_under_5_mb_and_it_says_what_is_missing() {
 
 #[test]
 fn a_shrunk_failure_is_on_the_page_once() {
-    let desk = desk_saying("squish\n");
-    desk.write("level.in", SAMPLE_LEVEL);
-    desk.run("judge froggie mine.sh --case level.in --shrink --html judge.html").exits(1);
-    let cases = data_of(&desk.read("judge.html"))["programs"][0]["cases"].take();
+    let dir = desk_saying("squish\n");
+    dir.write("level.in", SAMPLE_LEVEL);
+    dir.run("judge froggie mine.sh --case level.in --shrink --html judge.html").exits(1);
+    let cases = data_of(&dir.read("judge.html"))["programs"][0]["cases"].take();
     assert_eq!([&cases[0]["name"], &cases[1]["name"]], ["level, shrunk", "level"]);
     assert_eq!(cases[0]["notes"][0], "shrunk from 3 lanes and 4 moves");
 
-    desk.run("fuzz froggie mine.sh --seed 1 --html fuzz.html").exits(1);
-    let cases = data_of(&desk.read("fuzz.html"))["programs"][0]["cases"].take();
+    dir.run("fuzz froggie mine.sh --seed 1 --html fuzz.html").exits(1);
+    let cases = data_of(&dir.read("fuzz.html"))["programs"][0]["cases"].take();
     assert_eq!(cases.as_array().unwrap().len(), 1);
     assert!(cases[0]["notes"].to_string().contains("saved as callbluff-failures/froggie/"));
 }

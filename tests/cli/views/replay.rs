@@ -4,16 +4,16 @@ use rustix::process::Signal;
 
 use super::session::Session;
 use super::{FATAL_LEVEL, SAMPLE_WALK, desk_saying};
-use crate::support::{Desk, SAMPLE_BOARD};
+use crate::support::{SAMPLE_BOARD, TestDir};
 
 const KATTIS: &str =
     "<2\n<2\n<1\n<1\n<N\n>F\n<0\n>R\n>F\n<1\n>F\n<0\n>R\n>F\n<1\n>R\n>F\n<0\n>..\n>X.\n";
 const LEAVES_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
-fn desk_with(transcript: impl AsRef<[u8]>) -> Desk {
-    let desk = Desk::new();
-    desk.write("game.in", SAMPLE_BOARD).write("game.interaction", transcript);
-    desk
+fn desk_with(transcript: impl AsRef<[u8]>) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("game.in", SAMPLE_BOARD).write("game.interaction", transcript);
+    dir
 }
 
 /// The marks the other way round, a blank after each, and six lines of header.
@@ -23,11 +23,11 @@ fn as_in_the_statement() -> String {
 
 #[test]
 fn any_file_of_a_saved_failure_replays_it() {
-    let desk = desk_saying(format!("{SAMPLE_WALK}A\n..\n..\n"));
-    let run = desk.run("judge bluff-dmoj mine.sh --case board.in --shrink --shrink-time 0 --json");
+    let dir = desk_saying(format!("{SAMPLE_WALK}A\n..\n..\n"));
+    let run = dir.run("judge bluff-dmoj mine.sh --case board.in --shrink --shrink-time 0 --json");
     let saved = run.json()["programs"][0]["failure"]["path"].as_str().unwrap().to_owned();
     for kind in [".in", ".ans", ".interaction", ""] {
-        (desk.run(&format!("replay {}", saved.replace(".in", kind))).exits(0))
+        (dir.run(&format!("replay {}", saved.replace(".in", kind))).exits(0))
             .prints("bluff-dmoj: ")
             .prints("8  F        0      row 2, column 2, facing west: an obstacle")
             .prints("WA wrong map: row 2, column 1 is an obstacle");
@@ -54,11 +54,11 @@ fn a_transcript_reads_the_same_however_it_is_written() {
 
 #[test]
 fn a_game_that_probes_everything_needs_no_board_file() {
-    let desk = Desk::new();
-    desk.write("whole.txt", as_in_the_statement().replace("X.", ".."));
-    desk.run("replay whole.txt").exits(0).prints("WA wrong map: row 2, column 1 is an obstacle");
-    desk.write("part.txt", "<2\n<2\n<1\n<1\n<N\n>..\n>X.\n");
-    desk.run("replay bluff part.txt").exits(2).complains("save that beside it as part.in");
+    let dir = TestDir::new();
+    dir.write("whole.txt", as_in_the_statement().replace("X.", ".."));
+    dir.run("replay whole.txt").exits(0).prints("WA wrong map: row 2, column 1 is an obstacle");
+    dir.write("part.txt", "<2\n<2\n<1\n<1\n<N\n>..\n>X.\n");
+    dir.run("replay bluff part.txt").exits(2).complains("save that beside it as part.in");
 }
 
 #[test]
@@ -74,15 +74,12 @@ fn a_transcript_of_another_board_is_refused() {
 
 #[test]
 fn bad_files_are_named_with_the_cause() {
-    let desk = desk_with("<2\n2\n");
-    desk.run("replay game.in").exits(2).complains("game.interaction: line 2: expected < or >");
-    desk.run("replay nothing.in").exits(2).complains("cannot read nothing.in");
-    desk.write("odd.in", "1 2 3\n")
-        .run("replay odd.in")
-        .exits(2)
-        .complains("no case of a built-in");
-    desk.run("replay froggie odd.in").exits(2).complains("odd.in: line 1");
-    desk.run("replay blufff game.in").exits(2).complains("did you mean bluff?");
+    let dir = desk_with("<2\n2\n");
+    dir.run("replay game.in").exits(2).complains("game.interaction: line 2: expected < or >");
+    dir.run("replay nothing.in").exits(2).complains("cannot read nothing.in");
+    dir.write("odd.in", "1 2 3\n").run("replay odd.in").exits(2).complains("no case of a built-in");
+    dir.run("replay froggie odd.in").exits(2).complains("odd.in: line 1");
+    dir.run("replay blufff game.in").exits(2).complains("did you mean bluff?");
 }
 
 #[test]
@@ -93,7 +90,7 @@ fn a_game_that_stops_early_gets_no_verdict() {
 
 #[test]
 fn a_board_alone_is_played_by_the_bundled_solver() {
-    (Desk::new().write("board.in", SAMPLE_BOARD).run("replay board.in").exits(0))
+    (TestDir::new().write("board.in", SAMPLE_BOARD).run("replay board.in").exits(0))
         .prints("board, played by the bundled solver")
         .prints(": an obstacle\n         ..\n         X.\n")
         .complains("there is no board.interaction");
@@ -101,15 +98,15 @@ fn a_board_alone_is_played_by_the_bundled_solver() {
 
 #[test]
 fn a_level_is_drawn_hop_by_hop_up_to_the_fatal_one() {
-    let run = Desk::new().write("level.in", FATAL_LEVEL).run("replay level.in").exits(0);
+    let run = TestDir::new().write("level.in", FATAL_LEVEL).run("replay level.in").exits(0);
     let run = run.prints("│· █▶· │\n│Fr░░░░│").prints("step 1 U   squish").prints("│**· █▶│");
     assert!(!run.stdout.contains("step 2"));
 }
 
 #[test]
 fn keys_step_through_a_game_on_a_terminal() {
-    let desk = desk_with(KATTIS);
-    let mut session = Session::start(desk.command("replay game.in"));
+    let dir = desk_with(KATTIS);
+    let mut session = Session::start(dir.command("replay game.in"));
     session.shows("│▲ ░░│").shows("step 0 of 9");
     session.types("\x1b[C\x1b[C\x1b[C").shows("│· ▶ │").shows("step 3 of 9");
     session.types("\x1b[F\x1b[D").shows("│▓▓◀ │").shows("step 8 of 9");
@@ -119,9 +116,9 @@ fn keys_step_through_a_game_on_a_terminal() {
 
 #[test]
 fn the_terminal_is_restored_after_an_interruption() {
-    let desk = desk_with(KATTIS);
+    let dir = desk_with(KATTIS);
     for signal in [None, Some(Signal::INT), Some(Signal::TERM)] {
-        let mut session = Session::start(desk.command("replay game.in"));
+        let mut session = Session::start(dir.command("replay game.in"));
         assert!(session.shows("step 0 of 9").is_raw());
         match signal {
             Some(signal) => session.signal(signal),

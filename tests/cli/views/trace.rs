@@ -4,8 +4,8 @@ use super::{FATAL_LEVEL, SAMPLE_WALK, desk_saying};
 
 #[test]
 fn each_command_comes_with_position_and_heading() {
-    let desk = desk_saying(format!("\n{SAMPLE_WALK}..\nX.\n"));
-    (desk.run("judge bluff mine.sh --case board.in --trace").exits(0))
+    let dir = desk_saying(format!("\n{SAMPLE_WALK}..\nX.\n"));
+    (dir.run("judge bluff mine.sh --case board.in --trace").exits(0))
         .prints("0           N      row 1, column 1, facing north\n")
         .prints("2  R               row 1, column 1, facing east\n")
         .prints("3  F        1      row 1, column 2, facing east\n")
@@ -21,8 +21,8 @@ fn it_goes_to_stderr_under_json_and_shows_controls() {
 
 #[test]
 fn a_level_shows_her_hops_and_the_output() {
-    let desk = desk_saying("squish\n");
-    (desk.write("level.in", FATAL_LEVEL).run("judge froggie mine.sh --case level.in --trace"))
+    let dir = desk_saying("squish\n");
+    (dir.write("level.in", FATAL_LEVEL).run("judge froggie mine.sh --case level.in --trace"))
         .prints("1  U  squish: a car that enters lane 1")
         .prints("output\n    squish\n");
 }

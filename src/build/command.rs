@@ -1,0 +1,118 @@
+//! Looking into a command or an executable, for the runtimes and files that it uses.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::toolchain::{is_executable, on_path};
+use crate::files;
+
+const SCRIPT_BYTES: u64 = 16 << 10;
+const MAX_SCRIPTS: usize = 8;
+const SHELLS: [&str; 6] = ["sh", "bash", "dash", "zsh", "ksh", "fish"];
+
+/// The absolute path of a command's first word.
+pub fn find_executable(word: &OsStr) -> Result<PathBuf> {
+    if let Some(path) = on_path(word) {
+        return Ok(path);
+    }
+    let (path, name) = (Path::new(word), word.display());
+    match (word.as_encoded_bytes().contains(&b'/'), path.is_file()) {
+        (true, true) => bail!("{name} is not executable: run chmod +x {name}"),
+        (true, false) => bail!("{name}: no such file"),
+        (false, true) => bail!("{name} is not on PATH: for the file here, write ./{name}"),
+        (false, false) => bail!("{name}: command not found"),
+    }
+}
+
+/// Checks a file that is in no known language.
+pub fn check_executable(path: &Path) -> Result<()> {
+    let name = path.display();
+    // On some file systems every file has the run bit, and a README must not be run for that.
+    if is_bare_script(path) && path.extension().is_some_and(|extension| extension != "sh") {
+        bail!(
+            "{name} has no #! line, and its extension names no language \
+             (see callbluff list languages): give --language"
+        );
+    }
+    ensure!(is_executable(path), "{name} is not executable: run chmod +x {name}");
+    Ok(())
+}
+
+/// Checks what the kernel would only call a missing file.
+pub fn check_interpreter(script: &Path) -> Result<()> {
+    let (name, start) = (script.display(), files::head(script, 256).unwrap_or_default());
+    let Some(line) = start.strip_prefix(b"#!") else { return Ok(()) };
+    let line = line.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    ensure!(
+        !line.ends_with(b"\r"),
+        "{name}: its #! line ends in a carriage return; save it with Unix line ends"
+    );
+    match shebang(script).first() {
+        Some(word)
+            if !word.contains('=')
+                && !word.starts_with('-')
+                && on_path(word.as_ref()).is_none() =>
+        {
+            bail!("{name}: its #! line names {word}, which is not installed")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The words of the `#!` line, without a leading `env`.
+pub fn shebang(path: &Path) -> Vec<String> {
+    let start = files::head(path, 256).unwrap_or_default();
+    let start = String::from_utf8_lossy(&start);
+    let line = start.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
+    let words =
+        line.split_whitespace().skip_while(|word| file_name(word) == "env" || *word == "-S");
+    words.map(str::to_owned).collect()
+}
+
+/// A shell runs such a file itself, where the kernel would refuse it.
+pub fn is_bare_script(path: &Path) -> bool {
+    files::head(path, 256)
+        .is_ok_and(|start| !start.is_empty() && !start.starts_with(b"#!") && !start.contains(&0))
+}
+
+/// The command's words, and the words inside them, as in `sh -c 'python3 a.py'`.
+pub fn own_words(command: &[OsString]) -> Vec<OsString> {
+    let inner = command.iter().filter_map(|word| word.to_str()).flat_map(shell_words);
+    command.iter().cloned().chain(inner).collect()
+}
+
+/// `own_words`, then the interpreters of the scripts that they name, and the words of shell scripts.
+pub fn all_words(command: &[OsString]) -> Vec<OsString> {
+    let mut words = own_words(command);
+    let mut scripts: Vec<PathBuf> = Vec::new();
+    let mut next = 0;
+    while let Some(path) = words.get(next).map(PathBuf::from) {
+        next += 1;
+        if scripts.len() == MAX_SCRIPTS || scripts.contains(&path) || !path.is_file() {
+            continue;
+        }
+        let interpreter = shebang(&path);
+        let is_shell = match interpreter.first() {
+            Some(name) => SHELLS.contains(&file_name(name)),
+            None => path.extension() == Some("sh".as_ref()),
+        };
+        words.extend(interpreter.into_iter().map(Into::into));
+        if is_shell {
+            let text = files::head(&path, SCRIPT_BYTES).unwrap_or_default();
+            words.extend(String::from_utf8_lossy(&text).lines().flat_map(shell_words));
+            scripts.push(path);
+        }
+    }
+    words
+}
+
+pub fn file_name(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word)
+}
+
+fn shell_words(line: &str) -> Vec<OsString> {
+    let spaced = line.replace([';', '|', '&', '(', ')', '<', '>'], " ");
+    shlex::Shlex::new(&spaced).map(Into::into).collect()
+}

@@ -1,0 +1,76 @@
+//! The problems that callbluff knows by name.
+
+pub mod bluff;
+mod export_assets;
+pub mod froggie;
+#[cfg(test)]
+pub mod mutants;
+mod problem;
+mod reader;
+mod rules;
+pub mod shrinker;
+pub mod solvers;
+#[cfg(test)]
+mod tests;
+
+pub use export_assets::ExportAssets;
+pub use rules::{Conduct, Fault, Instance, Protocol, Rules, window};
+use rules::{MAX_ENUMERATED, chunks, halvings};
+
+use self::problem::BuiltinProblem;
+use crate::builtin::bluff::{Bluff, Board};
+use crate::builtin::froggie::{Froggie, Level};
+use crate::builtin::solvers::Solver;
+use crate::generators::Generated;
+use crate::problem::visualizer::Scene;
+use crate::problem::{Problem, Settings};
+
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub cpu_seconds: u64,
+    pub memory_mib: u64,
+    /// The first is the default.
+    pub solvers: &'static [Solver],
+    /// The name of each family, and what it is about.
+    pub families: fn() -> Vec<(&'static str, &'static str)>,
+    pub assets: &'static ExportAssets,
+    pub open: fn(&'static Self, &Settings) -> Box<dyn Problem>,
+}
+
+pub static BUILT_IN: [BuiltIn; 3] = [
+    BuiltIn {
+        name: "bluff",
+        title: "Return to Blind Man's Bluff",
+        cpu_seconds: 2,
+        memory_mib: 16,
+        solvers: solvers::BLUFF,
+        families: families::<Board>,
+        assets: &ExportAssets::BLUFF,
+        open: |entry, settings| BuiltinProblem::boxed(Bluff::PEG, entry, settings),
+    },
+    BuiltIn {
+        name: "bluff-dmoj",
+        title: "Return to Blind Man's Bluff, with a line A before the map",
+        cpu_seconds: 2,
+        memory_mib: 64,
+        solvers: solvers::BLUFF_DMOJ,
+        families: families::<Board>,
+        assets: &ExportAssets::BLUFF_DMOJ,
+        open: |entry, settings| BuiltinProblem::boxed(Bluff::DMOJ, entry, settings),
+    },
+    BuiltIn {
+        name: "froggie",
+        title: "Froggie",
+        cpu_seconds: 1,
+        memory_mib: 1024,
+        solvers: solvers::FROGGIE,
+        families: families::<Level>,
+        assets: &ExportAssets::FROGGIE,
+        open: |entry, settings| BuiltinProblem::boxed(Froggie, entry, settings),
+    },
+];
+
+fn families<I: Generated>() -> Vec<(&'static str, &'static str)> {
+    I::FAMILIES.iter().map(|family| (family.name, family.about)).collect()
+}

@@ -1,0 +1,120 @@
+//! Unpacking a zipped package, within its folder and within a size.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use zip::ZipArchive;
+
+use super::manifest;
+use crate::files;
+use crate::model::text::quoted;
+use crate::sys::signals;
+
+const MAX_BYTES: u64 = 8 << 30;
+const MAX_FILES: usize = 200_000;
+const TOO_LARGE: &str = "too large: the limit for an unpacked package is 8 GiB";
+const LINK_BYTES: u64 = 4096;
+const LONGEST_CHAIN: usize = 8;
+
+/// Returns the folder that holds `problem.yaml`.
+pub fn unpack(zip: &Path, target: &Path) -> Result<PathBuf> {
+    let mut archive = ZipArchive::new(io::BufReader::new(File::open(zip)?))
+        .context("a package is a folder or a zip file, and this is neither")?;
+    ensure!(archive.len() <= MAX_FILES, "too many files: the limit is {MAX_FILES}");
+    ensure!(archive.decompressed_size().unwrap_or(0) <= MAX_BYTES.into(), TOO_LARGE);
+    fs::create_dir(target)?;
+    let (mut room, mut links) = (MAX_BYTES, Vec::new());
+    for index in 0..archive.len() {
+        signals::check_interrupt()?;
+        let mut entry = archive.by_index(index)?;
+        // Some Windows tools separate folders with backslashes.
+        let name = entry.name()?.replace('\\', "/");
+        let shown = quoted(name.as_bytes());
+        let place = inside(Path::new(&name))
+            .with_context(|| format!("{shown} lies outside the package"))?;
+        if name.ends_with('/') || place.starts_with("__MACOSX") {
+            continue;
+        } else if entry.is_symlink() {
+            let mut goal = String::new();
+            entry.take(LINK_BYTES).read_to_string(&mut goal)?;
+            let goal = inside(&place.with_file_name("").join(goal));
+            let goal =
+                goal.with_context(|| format!("the link {shown} leads outside the package"))?;
+            links.push((target.join(place), target.join(goal)));
+            continue;
+        }
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+        // The sizes that a zip declares need not be true.
+        let most = entry.size().min(room);
+        let written = write(&mut (&mut entry).take(most + 1), &target.join(place), is_executable);
+        let written = written.with_context(|| format!("cannot unpack {shown}"))?;
+        ensure!(written <= room, TOO_LARGE);
+        ensure!(written <= most, "{shown} is larger than the zip declares");
+        room -= written;
+    }
+    resolve(links, archive.len())?;
+    root_in(target)
+}
+
+/// `path` without dots, unless it starts at the root or climbs out.
+fn inside(path: &Path) -> Option<PathBuf> {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::Normal(name) => plain.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(plain)
+}
+
+fn write(contents: &mut impl Read, path: &Path, is_executable: bool) -> io::Result<u64> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    let mut file = File::create_new(path)?;
+    file.set_permissions(Permissions::from_mode(if is_executable { 0o755 } else { 0o644 }))?;
+    io::copy(contents, &mut file)
+}
+
+/// Links become hard links to files, so no path in the folder can ever lead out of it.
+fn resolve(mut links: Vec<(PathBuf, PathBuf)>, mut count: usize) -> Result<()> {
+    for _ in 0..LONGEST_CHAIN {
+        // A folder is ready once the links inside it are.
+        let waiting: std::collections::BTreeSet<PathBuf> =
+            links.iter().map(|(link, _)| link.clone()).collect();
+        let is_ready = |goal: &PathBuf| {
+            goal.exists()
+                && !waiting.range(goal.clone()..).next().is_some_and(|link| link.starts_with(goal))
+        };
+        for (link, goal) in links.extract_if(.., |(_, goal)| is_ready(goal)).collect::<Vec<_>>() {
+            let files = if goal.is_dir() { files::below(&goal)? } else { vec![goal.clone()] };
+            count += files.len();
+            ensure!(count <= MAX_FILES, "too many files: the limit is {MAX_FILES}");
+            for file in files {
+                let copy: PathBuf =
+                    link.components().chain(file.strip_prefix(&goal)?.components()).collect();
+                fs::create_dir_all(copy.with_file_name(""))?;
+                fs::hard_link(file, copy)?;
+            }
+        }
+    }
+    match links.first().and_then(|(link, _)| link.file_name()) {
+        Some(name) => bail!("the link {} leads to no file", quoted(name.as_encoded_bytes())),
+        None => Ok(()),
+    }
+}
+
+fn root_in(target: &Path) -> Result<PathBuf> {
+    let is_root = |folder: &PathBuf| folder.join(manifest::FILE).is_file();
+    if is_root(&target.to_owned()) {
+        return Ok(target.to_owned());
+    }
+    let mut roots: Vec<PathBuf> =
+        super::entries(target)?.into_iter().map(|(_, path)| path).filter(is_root).collect();
+    ensure!(roots.len() <= 1, "it holds {} packages: unpack it and name one", roots.len());
+    roots.pop().context("it has no problem.yaml")
+}

@@ -1,0 +1,11 @@
+//! The built-in problems for other judges: as a package, or as an interactor on two pipes.
+
+mod folder;
+mod format;
+mod package;
+mod serve;
+
+pub use crate::builtin::ExportAssets;
+pub use format::Format;
+pub use package::Package;
+pub use serve::Referee;

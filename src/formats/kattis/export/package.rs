@@ -1,0 +1,139 @@
+//! The files of an exported problem.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::folder::{self, Files};
+use super::format::REJECTED;
+use super::{ExportAssets, Format};
+use crate::model::{JudgeFailure, Speaker, Transcript};
+use crate::problem::{BuiltIn, Expected, Problem, Settings};
+
+pub struct Package {
+    format: Format,
+    assets: &'static ExportAssets,
+    files: Files,
+    pub cases: u64,
+    pub submissions: u64,
+    /// The solutions that no folder of the format would hold, each with the reason.
+    pub left_out: Vec<(String, &'static str)>,
+}
+
+impl Package {
+    pub fn new(built_in: &'static BuiltIn, format: Format) -> Result<Self> {
+        let (problem, assets) = ((built_in.open)(built_in, &Settings::default()), built_in.assets);
+        let (files, left_out) = Default::default();
+        let mut package = Self { format, assets, files, cases: 0, submissions: 0, left_out };
+        package.add(folder::METADATA, format.metadata(assets, problem.limits()));
+        package.add(format.statement(), assets.amended(assets.statement));
+        package.add("input_validators/validator/validator.cpp", assets.input_validator);
+        if let Some(game) = &assets.game {
+            package.add(format.interactor(), assets.amended(game.interactor));
+        }
+        package.add_data(&*problem)?;
+        package.add_submissions(&*problem)?;
+        Ok(package)
+    }
+
+    /// Makes `folder` the package. It must be new or empty, or be this very package already.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        folder::publish(&self.files, folder)
+    }
+
+    fn add(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
+        self.files.insert(path.as_ref().to_owned(), contents.into());
+    }
+
+    fn add_data(&mut self, problem: &dyn Problem) -> Result<()> {
+        let suite = problem.suite()?;
+        let mut seen = HashSet::new();
+        let mut secrets = 0;
+        for case in &suite {
+            let input = case.input.bytes()?;
+            let answer = case.answer.as_ref().context("a case has no answer")?.bytes()?;
+            // Tools complain about two cases with the same input.
+            if !seen.insert(input.clone()) {
+                continue;
+            }
+            let is_sample = case.name.starts_with("sample");
+            secrets += usize::from(!is_sample);
+            let stem = match is_sample {
+                true => format!("data/sample/{}", case.name),
+                // Judges go by name, and the suite's order puts small cases first.
+                false => format!("data/secret/{secrets:03}-{}", case.name),
+            };
+            if is_sample && let Some(game) = &self.assets.game {
+                self.add_interaction(
+                    &stem,
+                    &sample_game(problem, game.sample_moves, &input, &answer)?,
+                );
+            }
+            self.add(format!("{stem}.in"), input);
+            self.add(format!("{stem}.ans"), answer);
+            self.cases += 1;
+        }
+        Ok(())
+    }
+
+    fn add_interaction(&mut self, stem: &str, transcript: &Transcript) {
+        self.add(format!("{stem}.interaction"), transcript.as_bytes());
+        if self.format == Format::V2025_09 {
+            for (extension, speaker) in [("in", Speaker::Judge), ("ans", Speaker::Program)] {
+                let lines = transcript.lines().filter(|&(who, _)| who == speaker);
+                let text: Vec<u8> = lines.flat_map(|(_, line)| [line, b"\n"].concat()).collect();
+                self.add(format!("{stem}.{extension}.download"), text);
+            }
+        }
+    }
+
+    fn add_submissions(&mut self, problem: &dyn Problem) -> Result<()> {
+        let scratch =
+            tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
+        let mut requirements = String::new();
+        for solution in problem.solutions(scratch.path())? {
+            let name = solution.path.file_name().unwrap_or_default().to_string_lossy();
+            let Expected::Verdict(verdict) = solution.expected else { continue };
+            let is_also_wrong = self.assets.also_wrong.contains(&&*name);
+            match self.format.folder(verdict, is_also_wrong) {
+                Ok(folder) => {
+                    self.add(format!("submissions/{folder}/{name}"), fs::read(&solution.path)?);
+                    self.submissions += 1;
+                    if folder == REJECTED {
+                        requirements += &format!(
+                            "{folder}/{name}:\n  permitted: [AC, WA, {verdict}]\n  required: [{verdict}]\n"
+                        );
+                    }
+                }
+                Err(reason) => self.left_out.push((name.into_owned(), reason)),
+            }
+        }
+        if !requirements.is_empty() {
+            self.add("submissions/submissions.yaml", requirements);
+        }
+        Ok(())
+    }
+}
+
+/// The replies come from the built-in referee, so the sample cannot disagree with it.
+fn sample_game(
+    problem: &dyn Problem,
+    moves: &str,
+    input: &[u8],
+    answer: &[u8],
+) -> Result<Transcript> {
+    let referee = problem.visualizer().and_then(|visualizer| visualizer.referee(input, None));
+    let mut referee = referee.context("the sample cannot be played")?;
+    let mut transcript = Transcript::default();
+    transcript.record(Speaker::Judge, &referee.opening());
+    let output = [moves.as_bytes(), answer.trim_ascii_end()].concat();
+    for line in output.split(|&byte| byte == b'\n') {
+        let mut reply = Vec::new();
+        referee.line(line, &mut reply).map_err(|wrong| anyhow!("the sample: {}", wrong.message))?;
+        transcript.record_line(Speaker::Program, line);
+        transcript.record(Speaker::Judge, &reply);
+    }
+    Ok(transcript)
+}

@@ -1,0 +1,314 @@
+//! Reading a Kattis/ICPC problem package, from a folder or a zip.
+
+mod archive;
+mod data;
+pub mod export;
+mod glob;
+mod manifest;
+mod programs;
+mod submissions;
+mod timing;
+mod yaml;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use self::data::{Data, Datum};
+use self::manifest::{Format, Manifest};
+use self::submissions::Example;
+use crate::build::folder;
+use crate::files;
+use crate::files::Content;
+use crate::model::text::one_line;
+use crate::model::{JudgeFailure, Verdict};
+use crate::problem::TestCase;
+use crate::problem::external::Setup;
+use crate::problem::external::compare::Comparison;
+use crate::problem::{Diagnostic, Purpose, Rule, Solution};
+
+pub const INPUT_VALIDATOR: &str = "input validator";
+pub const OUTPUT_VALIDATOR: &str = "output validator";
+/// Folders that would change a verdict or a score, and what they hold.
+const UNIMPLEMENTED: [(&str, &str); 2] =
+    [("static_validator", "static validators"), ("graders", "graders")];
+const VALIDATION_DATA: [&str; 3] =
+    ["data/invalid_input", "data/invalid_output", "data/valid_output"];
+
+pub struct Package {
+    pub name: String,
+    pub manifest: Manifest,
+    /// Canonical.
+    root: PathBuf,
+    /// The folder as the user wrote it, unless the package is a zip.
+    shown_root: Option<PathBuf>,
+    data: Data,
+    examples: Vec<Example>,
+    example_warnings: Vec<String>,
+    input_validators: Vec<PathBuf>,
+    output_validators: Vec<PathBuf>,
+    /// Holds an unpacked zip, and the copies of programs.
+    workspace: TempDir,
+}
+
+impl Package {
+    pub fn open(path: &Path) -> Result<Self> {
+        let path = match path.parent().filter(|_| path.ends_with(manifest::FILE)) {
+            Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
+            folder => folder.unwrap_or(path),
+        };
+        Self::read(path).with_context(|| format!("the package {}", path.display()))
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let workspace = tempfile::Builder::new().prefix("callbluff-").tempdir();
+        let workspace = workspace.context(JudgeFailure::new("cannot make a temporary folder"))?;
+        let real = path.canonicalize()?;
+        let (root, name) = match real.is_dir() {
+            true => (real.clone(), real.file_name()),
+            false => (
+                archive::unpack(&real, &workspace.path().join("package"))?.canonicalize()?,
+                path.file_stem(),
+            ),
+        };
+        let name = one_line(name.unwrap_or_default().as_encoded_bytes());
+        let name =
+            Some(name.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("package");
+        let manifest = Manifest::read(&root)?;
+        let data = Data::read(&root, &manifest)?;
+        let (examples, example_warnings) = submissions::read(&root, &manifest, &data)?;
+        let mut input_validators = paths(&root.join("input_validators"))?;
+        input_validators.extend(paths(&root.join("input_format_validators"))?);
+        let output_validators = match manifest.is_custom {
+            Some(false) => Vec::new(),
+            _ => output_validators(&root)?,
+        };
+        let shown_root = real.is_dir().then(|| path.to_owned());
+        let package = Self {
+            name: name.to_owned(),
+            manifest,
+            root,
+            shown_root,
+            data,
+            examples,
+            example_warnings,
+            input_validators,
+            output_validators,
+            workspace,
+        };
+        package.check_output_validation().map(|()| package)
+    }
+
+    fn check_output_validation(&self) -> Result<()> {
+        let (manifest, validators) = (&self.manifest, &self.output_validators);
+        ensure!(
+            manifest.is_custom != Some(true) || !validators.is_empty(),
+            "problem.yaml asks for an output validator, and there is none"
+        );
+        let needs_one = manifest.is_interactive || manifest.most_passes.is_some();
+        ensure!(
+            !needs_one || validators.len() == 1,
+            "this type of problem can have only one output validator"
+        );
+        for Datum { name, setup: Setup { checkers, .. }, .. } in &self.data.cases {
+            let is_chosen = checkers.named.is_empty()
+                || validators.iter().any(|own| checkers.own(own).is_some());
+            ensure!(is_chosen, "{name}: its group names an output validator that is not there");
+            if validators.is_empty() {
+                Comparison::with_flags(&checkers.shared).with_context(|| name.clone())?;
+            }
+            if validators.is_empty() && manifest.format == Format::Current {
+                Comparison::check_single_tolerances(&checkers.shared)
+                    .with_context(|| name.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn warnings(&self, purpose: Purpose) -> Vec<Diagnostic> {
+        let has =
+            |folder: &str| entries(&self.root.join(folder)).is_ok_and(|found| !found.is_empty());
+        let mut warnings = [&self.manifest.warnings[..], &self.data.warnings].concat();
+        let is_unused = self.output_validators.is_empty()
+            && (has("output_validators") || has("output_validator"));
+        let lacks = [
+            (!has("statement") && !has("problem_statement"), "there is no statement"),
+            (!has("data/sample"), "there is no sample"),
+            (self.input_validators.is_empty(), "there is no input validator"),
+            (
+                is_unused,
+                "the output validator is not used, since problem.yaml lacks `validation: custom`",
+            ),
+            (
+                self.manifest.is_scoring,
+                "scores are not implemented: each case gets a verdict, and AC means that all passed",
+            ),
+        ];
+        warnings.extend(
+            lacks.into_iter().filter(|&(applies, _)| applies).map(|(_, text)| text.to_owned()),
+        );
+        for (folder, what) in UNIMPLEMENTED.into_iter().filter(|(folder, _)| has(folder)) {
+            warnings.push(format!("{folder}/ is not run: {what} are not implemented"));
+        }
+        warnings.extend(self.untidy_file().map(|name| {
+            format!("data/{name} has Windows line ends or a byte-order mark, and is used as it is")
+        }));
+        match purpose {
+            Purpose::Judge => {}
+            Purpose::Verify => {
+                warnings.extend(self.example_warnings.iter().cloned());
+                let unchecked = VALIDATION_DATA.into_iter().filter(|folder| has(folder));
+                warnings.extend(unchecked.map(|folder| format!("{folder}/ is not checked")));
+            }
+            Purpose::Validate | Purpose::Search | Purpose::Generate => {
+                let grammars = self.input_validators.iter().filter(|path| is_grammar(path));
+                warnings.extend(grammars.filter_map(|path| path.file_name()).map(|name| {
+                    format!(
+                        "skipped {}: Checktestdata and VIVA are not implemented",
+                        name.display()
+                    )
+                }));
+            }
+        }
+        warnings
+            .into_iter()
+            .map(|text| Diagnostic::Warning(format!("{}: {text}", self.name)))
+            .collect()
+    }
+
+    /// The first of the case files that starts as the format forbids.
+    fn untidy_file(&self) -> Option<String> {
+        let mut files =
+            self.data.cases.iter().flat_map(|case| ["in", "ans"].map(|kind| (case, kind)));
+        let (case, kind) = files.find(|(case, kind)| {
+            let start = files::head(&case.input.with_extension(kind), 1024).unwrap_or_default();
+            matches!(start[..], [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..])
+                || start.windows(2).any(|own| own == b"\r\n")
+        })?;
+        Some(format!("{}.{kind}", case.name))
+    }
+
+    pub fn suite(&self) -> Result<Vec<TestCase>> {
+        ensure!(
+            !self.data.cases.is_empty(),
+            "{}: there is no .in file in data/sample or data/secret",
+            self.name
+        );
+        for Datum { name, input, .. } in &self.data.cases {
+            ensure!(input.is_file(), "{}: cannot read data/{name}.in", self.name);
+            let has_answer = input.with_extension("ans").is_file();
+            ensure!(
+                has_answer || self.manifest.is_interactive,
+                "{}: data/{name}.ans is missing",
+                self.name
+            );
+        }
+        Ok(self.data.cases.iter().map(|datum| self.case(datum)).collect())
+    }
+
+    /// The package's own case whose input is at `path`.
+    pub fn case_at(&self, path: &Path) -> Option<TestCase> {
+        // A case that is a link to another has its own name and arguments.
+        let real =
+            std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?);
+        let place = self.data.places.get(path).or_else(|| self.data.places.get(&real))?;
+        Some(self.case(&self.data.cases[*place]))
+    }
+
+    fn case(&self, datum: &Datum) -> TestCase {
+        TestCase {
+            input: Content::File(datum.input.clone()),
+            answer: Some(datum.input.with_extension("ans"))
+                .filter(|path| path.is_file())
+                .map(Content::File),
+            path: self.shown_root.as_ref().map(|root| root.join(format!("data/{}.in", datum.name))),
+            ..TestCase::new(&datum.name, "")
+        }
+    }
+
+    pub fn setup_of(&self, input: &Content) -> Option<&Setup> {
+        let Content::File(path) = input else { return None };
+        self.data.places.get(path).map(|&place| &self.data.cases[place].setup)
+    }
+
+    pub fn usual_setup(&self) -> Setup {
+        self.data.usual.clone()
+    }
+
+    /// The accepted submissions by name: the model solution first, then those that run fast.
+    pub fn reference_candidates(&self) -> Vec<(String, &Path)> {
+        let mut accepted: Vec<&Example> =
+            self.examples.iter().filter(|own| own.folder() == "accepted").collect();
+        let is_native =
+            |example: &Example| [".c", ".cc", ".cpp"].iter().any(|end| example.name.ends_with(end));
+        accepted.sort_by_key(|example| (!example.is_model, !is_native(example)));
+        accepted
+            .into_iter()
+            .map(|own| (format!("submissions/{}", own.name), own.path.as_path()))
+            .collect()
+    }
+
+    pub fn solutions(&self) -> Vec<Solution> {
+        let solution = |example: &Example| {
+            let mut example = example.clone();
+            // With the default validator, only a failed case can cost points.
+            if example.folder() == "partially_accepted" && self.output_validators.is_empty() {
+                let required =
+                    vec![Verdict::WrongAnswer, Verdict::TimeLimit, Verdict::RunTimeError];
+                example.rules.push(Rule { required, ..Rule::default() });
+            }
+            let name = one_line(format!("submissions/{}", example.name).as_bytes());
+            Some(Solution { name, expected: example.expected()?, path: example.path })
+        };
+        self.examples.iter().filter_map(solution).collect()
+    }
+}
+
+/// What `folder` holds by name, sorted, less what the format says to ignore.
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut entries = Vec::new();
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !name.starts_with(['.', '-']) && !name.ends_with('~') && name != "__pycache__" {
+            entries.push((name, entry.path()));
+        }
+    }
+    entries.sort();
+    Ok(entries)
+}
+
+/// The programs in `folder`. Headers and notes that lie beside them are none.
+fn paths(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_aside = |name: &str| {
+        name.starts_with("README")
+            || [".h", ".hpp", ".md", ".txt"].iter().any(|end| name.ends_with(end))
+    };
+    Ok(entries(folder)?
+        .into_iter()
+        .filter(|(name, _)| !is_aside(name))
+        .map(|(_, path)| path)
+        .collect())
+}
+
+fn output_validators(root: &Path) -> Result<Vec<PathBuf>> {
+    let single = root.join("output_validator");
+    Ok(match &paths(&single)?[..] {
+        [] => paths(&root.join("output_validators"))?,
+        // The draft format lets the program lie one folder further down.
+        [only] if !folder::has_scripts(&single) => vec![only.clone()],
+        _ => vec![single],
+    })
+}
+
+/// Whether an input validator is written in a language of its own.
+fn is_grammar(validator: &Path) -> bool {
+    validator.extension().is_some_and(|extension| extension == "ctd" || extension == "viva")
+}

@@ -1,0 +1,166 @@
+//! Building a package's programs, with its constants filled in and its included files added.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::submissions::Example;
+use super::{INPUT_VALIDATOR, OUTPUT_VALIDATOR, Package};
+use crate::build::{Build, Builder, Language, MissingTool, Options, Submission, folder};
+use crate::files;
+use crate::model::{JudgeFailure, Limits, MIB};
+use crate::problem::external::{Convention, JudgeProgramSpec};
+
+const SOURCE_BYTES: u64 = 64 * MIB;
+/// The format's codes for languages that have another name here.
+const CODES: [(&str, &str); 5] = [
+    ("python3", "python"),
+    ("python3", "pypy"),
+    ("python3numpy", "python"),
+    ("cgmp", "c"),
+    ("cppgmp", "cpp"),
+];
+
+impl Package {
+    pub fn output_validators(&self) -> Result<Vec<JudgeProgramSpec>> {
+        let role = if self.manifest.is_interactive { "interactor" } else { OUTPUT_VALIDATOR };
+        self.output_validators.iter().map(|path| self.post(role, path)).collect()
+    }
+
+    pub fn input_validators(&self) -> Result<Vec<JudgeProgramSpec>> {
+        let programs = self.input_validators.iter().filter(|path| !super::is_grammar(path));
+        programs.map(|path| self.post(INPUT_VALIDATOR, path)).collect()
+    }
+
+    fn post(&self, role: &'static str, path: &Path) -> Result<JudgeProgramSpec> {
+        let name = path.strip_prefix(&self.root)?.display().to_string();
+        let mut path = path.to_owned();
+        if !self.manifest.constants.is_empty() {
+            // A lone file may include a header that lies beside it.
+            let (stage, own_name) = (self.new_folder()?, path.file_name().unwrap_or_default());
+            let copy = stage.join(own_name);
+            match path.is_dir() {
+                true => self.copy(&path, &copy, true)?,
+                false => self.copy(&path.with_file_name(""), &stage, true)?,
+            }
+            path = copy;
+        }
+        Ok(JudgeProgramSpec {
+            role,
+            name,
+            path,
+            convention: Convention::Kattis,
+            limits: self.manifest.validation_limits,
+        })
+    }
+
+    /// Builds a submission, the package's own or the user's.
+    pub fn build(
+        &self,
+        builder: &Builder,
+        path: &Path,
+        options: &Options,
+        limits: Limits,
+    ) -> Result<Build> {
+        let real = path.canonicalize().ok();
+        let by_path = || self.examples.iter().find(|example| example.path == path);
+        let example =
+            by_path().or_else(|| self.examples.iter().find(|own| Some(&own.path) == real.as_ref()));
+        if real.is_none() || folder::has_scripts(path) {
+            return builder.build(&Submission::File(path.to_owned()), options, limits);
+        }
+        let is_unnamed =
+            |example: &Example| example.language.is_none() && options.language.is_none();
+        if example.is_some_and(is_unnamed) && builder.is_script(path) {
+            return builder.build_script(path, options, limits);
+        }
+        let language = match example.filter(|_| options.language.is_none()) {
+            Some(example) => Some(example_language(builder, path, example.language.as_deref())?),
+            None => builder.language_in(path, options)?,
+        };
+        let options =
+            &Options { language: language.map(|own| own.name.clone()), ..options.clone() };
+        let entry = example.and_then(|example| example.entry.as_deref());
+        let included = language.and_then(|language| self.included(language));
+        let expands = example.is_some() && !self.manifest.constants.is_empty();
+        let Some(language) = language.filter(|_| included.is_some() || expands) else {
+            return match path.is_dir() {
+                true => builder.build_folder(path, entry, options, limits),
+                false => builder.build(&Submission::File(path.to_owned()), options, limits),
+            };
+        };
+
+        let stage = self.new_folder()?;
+        self.copy(path, &stage, expands)?;
+        let own_sources = builder.sources_in(&stage, language)?;
+        included.iter().try_for_each(|included| self.copy(included, &stage, true))?;
+        // An included driver starts the program. Failing that, the submission's only file does.
+        let has_driver = folder::usual_entry(&builder.sources_in(&stage, language)?).is_some();
+        let only = own_sources.first().filter(|_| own_sources.len() == 1 && !has_driver);
+        let entry = entry.or(only.and_then(|only| only.file_name()?.to_str()));
+        let mut build = builder.build_folder(&stage, entry, options, limits)?;
+        match &mut build {
+            Build::Ready(program) => program.working_files.push(stage),
+            Build::CompileError(words) => {
+                *words = words.replace(&*stage.join("").to_string_lossy(), "")
+            }
+        }
+        Ok(build)
+    }
+
+    fn included(&self, language: &Language) -> Option<PathBuf> {
+        let codes = CODES.iter().filter(|(_, own)| *own == language.name).map(|&(code, _)| code);
+        let names = [language.name.as_str()].into_iter().chain(codes).chain(["default"]);
+        names.map(|name| self.root.join("include").join(name)).find(|folder| folder.is_dir())
+    }
+
+    fn new_folder(&self) -> Result<PathBuf> {
+        let folder = tempfile::tempdir_in(self.workspace.path());
+        Ok(folder.context(JudgeFailure::new("cannot make a temporary folder"))?.keep())
+    }
+
+    /// Copies a file, or the files of a folder, into `target`.
+    fn copy(&self, program: &Path, target: &Path, expands: bool) -> Result<()> {
+        let base = if program.is_dir() { program.to_owned() } else { program.with_file_name("") };
+        for file in folder::files_of(program)? {
+            let bytes = match String::from_utf8(files::read(&file, SOURCE_BYTES)?) {
+                Ok(text) if expands => self.manifest.expand(text).into_bytes(),
+                Ok(text) => text.into_bytes(),
+                Err(binary) => binary.into_bytes(),
+            };
+            let copy = target.join(file.strip_prefix(&base)?);
+            files::replace(&copy, &bytes)?;
+            fs::set_permissions(&copy, file.metadata()?.permissions())?;
+        }
+        Ok(())
+    }
+}
+
+fn example_language<'a>(
+    builder: &'a Builder,
+    path: &Path,
+    code: Option<&str>,
+) -> Result<&'a Arc<Language>> {
+    let files = folder::files_of(path)?;
+    ensure!(!files.is_empty(), "{} is empty", path.display());
+    // In this format a `.pl` file is Prolog unless it says otherwise.
+    let is_prolog = |file: &PathBuf| {
+        let says_perl = || folder::interpreter_of(file)[0].to_string_lossy().contains("perl");
+        file.extension() == Some("pl".as_ref()) && !says_perl()
+    };
+    let code = code.or(files.iter().any(is_prolog).then_some("prolog"));
+    let language = match code {
+        Some(code) => {
+            let name = CODES.iter().find(|(own, _)| *own == code).map_or(code, |(_, name)| name);
+            builder.languages.named(name).ok()
+        }
+        None => builder.language_in(path, &Options::default())?,
+    };
+    language.ok_or_else(|| {
+        let language =
+            code.map_or_else(|| "its language".to_owned(), |code| format!("the language {code}"));
+        anyhow!(MissingTool(format!("{language} is not in `callbluff list languages`")))
+    })
+}

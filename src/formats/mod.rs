@@ -1,0 +1,3 @@
+//! The forms that a problem comes in. Each has a loader that returns a `Problem`.
+
+pub mod kattis;

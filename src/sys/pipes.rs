@@ -1,0 +1,54 @@
+//! The descriptors that a program's standard streams are made of.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{MemfdFlags, OFlags};
+use rustix::pipe::PipeFlags;
+
+use crate::files::Content;
+
+/// Returns the reading end, then the writing end.
+pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    Ok(rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?)
+}
+
+/// A pipe whose writing end never blocks.
+pub fn feeding_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (reading, writing) = pipe()?;
+    rustix::fs::fcntl_setfl(&writing, OFlags::NONBLOCK)?;
+    Ok((reading, writing))
+}
+
+/// A copy of `content` that can be read, sought and mapped, like the file a contest judge gives.
+pub fn memory_file(content: &Content) -> io::Result<File> {
+    let mut file = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+    content.copy_to(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// Waits for an event on any of `watched`. Returns false if a signal came first.
+pub fn wait(watched: &mut [PollFd<'_>], patience: Duration) -> io::Result<bool> {
+    let timeout = Timespec::try_from(patience).ok();
+    match rustix::event::poll(watched, timeout.as_ref()) {
+        Ok(_) => Ok(true),
+        Err(rustix::io::Errno::INTR) => Ok(false),
+        Err(errno) => Err(errno.into()),
+    }
+}
+
+/// Whether a read would return at once, with data or at the end, within `patience`.
+pub fn is_readable(descriptor: BorrowedFd<'_>, patience: Duration) -> io::Result<bool> {
+    let mut watched = [PollFd::new(&descriptor, PollFlags::IN)];
+    wait(&mut watched, patience)?;
+    Ok(!watched[0].revents().is_empty())
+}
+
+/// How many bytes wait in a pipe, seen from either end.
+pub fn unread_bytes(pipe: BorrowedFd<'_>) -> u64 {
+    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
+}
