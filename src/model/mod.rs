@@ -1,5 +1,6 @@
 //! The plain values that every other layer speaks in.
 
+mod dialogue;
 mod failure;
 mod interactor;
 mod limits;
@@ -10,6 +11,7 @@ pub mod text;
 mod transcript;
 mod verdict;
 
+pub use dialogue::Dialogue;
 pub use failure::{Interrupted, JudgeFailure};
 pub use interactor::{Interactor, Mistake, Steps};
 pub use limits::{Limits, MIB};

@@ -7,6 +7,7 @@ mod interactive;
 mod limit_monitor;
 mod pool;
 mod result;
+mod serve;
 mod session;
 mod stdin_writer;
 mod verdict;
@@ -14,4 +15,5 @@ mod worker;
 
 pub use pool::Pool;
 pub use result::RunResult;
+pub use serve::serve_stdio;
 pub use worker::Worker;

@@ -4,6 +4,7 @@
 
 mod alarm;
 mod cores;
+pub mod fs;
 mod heap;
 mod idle;
 mod launch_spec;
@@ -15,6 +16,7 @@ mod runner;
 mod sample;
 pub mod sandbox;
 pub mod signals;
+pub mod stdio;
 pub mod tool;
 pub mod warm;
 
