@@ -8,13 +8,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::Cache;
 use super::compile::{self, Compilation, Compiled};
-use super::language::{Language, Languages, Warm};
+use super::language::{Language, Languages};
 use super::template::Values;
 use super::toolchain::{self, Toolchains};
+use super::warm::Built;
 use super::{Program, Submission, command, fresh_id};
 use crate::model::{Limits, MIB};
+use crate::sys::LaunchSpec;
 use crate::sys::sandbox::{self, Sandbox};
-use crate::sys::{LaunchSpec, warm};
 
 /// Lifts the limit under sanitizers, while still stopping a runaway.
 const SANITIZER_MIB: u64 = 4096;
@@ -138,11 +139,13 @@ impl Builder {
             sandbox.readable.extend(toolchain::installation(&executable));
             sandbox.readable.extend(sources.iter().chain([&entry.folder]).map(Into::into));
         }
-        let warm = match language.warm {
-            Some(Warm::Native) if compile::has_optional_flags(&entry) => Some(native_server(&cold)),
-            Some(Warm::Python) => python_server(&cold, &entry.folder, &sources[0]),
-            _ => None,
+        let built = Built {
+            cold: &cold,
+            folder: &entry.folder,
+            source: &sources[0],
+            has_optional_flags: compile::has_optional_flags(&entry),
         };
+        let warm = language.warm.and_then(|warm| warm.server(&built));
         Ok(Build::Ready(Box::new(Program {
             id: fresh_id(),
             limits,
@@ -153,6 +156,7 @@ impl Builder {
             counts_stderr: false,
             cold,
             warm,
+            is_warm_disabled: Arc::default(),
             _entry: Some(Arc::new(entry)),
         })))
     }
@@ -212,6 +216,7 @@ impl Builder {
             counts_stderr: false,
             cold,
             warm: None,
+            is_warm_disabled: Arc::default(),
             _entry: None,
         })
     }
@@ -283,18 +288,4 @@ fn spec(
         sandbox,
         ..LaunchSpec::default()
     }
-}
-
-fn native_server(cold: &LaunchSpec) -> LaunchSpec {
-    let mut spec = LaunchSpec { adopts_orphans: true, ..cold.clone() };
-    spec.environment.push((warm::SERVE_VARIABLE.into(), Some("1".into())));
-    spec
-}
-
-fn python_server(cold: &LaunchSpec, build: &Path, script: &Path) -> Option<LaunchSpec> {
-    let mut spec = LaunchSpec { adopts_orphans: true, ..cold.clone() };
-    let place = spec.command.iter().position(|word| word == script)?;
-    let server = ["-S", "-c", warm::PYTHON_SERVER].map(OsString::from);
-    spec.command.splice(place..place, server.into_iter().chain([build.into()]));
-    Some(spec)
 }

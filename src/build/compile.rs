@@ -10,14 +10,14 @@ use sha2::{Digest, Sha256};
 
 use super::builder::Options;
 use super::cache::{Cache, Entry};
-use super::language::{Language, Warm};
+use super::language::Language;
 use super::template::Values;
-use super::{includes, java, toolchain};
+use super::{includes, java, toolchain, warm};
 use crate::files;
 use crate::model::text::printable;
 use crate::model::{JudgeFailure, MIB};
 use crate::sys::sandbox::Sandbox;
-use crate::sys::{LaunchSpec, tool, warm};
+use crate::sys::{LaunchSpec, tool};
 
 const SOURCE_BYTES: u64 = 64 * MIB;
 const PROGRAM: &str = "program";
@@ -101,13 +101,8 @@ impl Compilation<'_> {
         includes::of(self.sources, &self.options.flags).into_iter().filter(is_header).collect()
     }
 
-    fn server_files(&self) -> warm::Files {
-        match self.language.warm {
-            Some(Warm::Python) => warm::PYTHON_FILES,
-            // A language that starts cold may still name `{server}` in its optional flags.
-            _ if self.language.optional.mentions("server") => warm::NATIVE_FILES,
-            _ => &[],
-        }
+    fn server_files(&self) -> &'static [(&'static str, &'static [u8])] {
+        warm::server_files(self.language.warm, self.language.optional.mentions("server"))
     }
 
     fn key(&self) -> Result<String> {
@@ -158,7 +153,7 @@ impl Compilation<'_> {
             fs::write(build.join(name), bytes).with_context(disk_failure)?;
         }
         if with_optional {
-            values.set("server", build.join(warm::NATIVE_SOURCE));
+            values.set("server", build.join(warm::SERVER_SOURCE));
             values.set_all("optional", values.fill(&self.language.optional));
             fs::write(build.join(OPTIONAL_MARK), "").with_context(disk_failure)?;
         }

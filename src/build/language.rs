@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 use serde::Deserialize;
 
 use super::template::Template;
+use super::warm::Warm;
 use crate::files;
 use crate::model::text::unknown_name;
 
@@ -40,13 +41,6 @@ pub struct Language {
     pub noise: Vec<String>,
     pub housekeeping: Vec<String>,
     pub flush: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Warm {
-    Native,
-    Python,
 }
 
 impl Language {

@@ -10,11 +10,12 @@ mod java;
 mod language;
 mod template;
 mod toolchain;
+mod warm;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 pub use builder::{Build, Builder, Options};
@@ -58,6 +59,7 @@ pub struct Program {
     pub counts_stderr: bool,
     cold: LaunchSpec,
     warm: Option<LaunchSpec>,
+    is_warm_disabled: Arc<AtomicBool>,
     /// Keeps the build from being evicted.
     _entry: Option<Arc<cache::Entry>>,
 }
@@ -78,7 +80,12 @@ impl Program {
     }
 
     pub fn warm_spec(&self) -> Option<&LaunchSpec> {
-        self.warm.as_ref()
+        self.warm.as_ref().filter(|_| !self.is_warm_disabled.load(Ordering::Relaxed))
+    }
+
+    /// From now on this program and all its clones start cold.
+    pub fn disable_warm_start(&self) {
+        self.is_warm_disabled.store(true, Ordering::Relaxed);
     }
 
     /// Whether `stderr` holds its runtime's report of an uncaught error. Many runtimes then exit

@@ -1,5 +1,6 @@
 //! Reading the user's files within a size limit, and writing files whole or not at all.
 
+pub mod archive;
 mod content;
 mod text;
 

@@ -319,9 +319,9 @@ fn a_zip_stays_within_its_folder_and_its_size() {
         drop(dir.write("p.zip", zip).run("judge p.zip -- true").exits(2).complains(cause))
     };
     let outside = dir.path("outside").display().to_string();
-    refuses(zipped(&[("p/../../outside", "")], &[]), "lies outside the package");
-    refuses(zipped(&[(&outside, "")], &[]), "lies outside the package");
-    refuses(zipped(&[], &[("p/link", &outside)]), "leads outside the package");
+    refuses(zipped(&[("p/../../outside", "")], &[]), "lies outside the zip");
+    refuses(zipped(&[(&outside, "")], &[]), "lies outside the zip");
+    refuses(zipped(&[], &[("p/link", &outside)]), "leads outside the zip");
     refuses(b"no zip".to_vec(), "a folder or a zip file");
     assert!(!dir.path("outside").exists());
 
@@ -334,7 +334,7 @@ fn a_zip_stays_within_its_folder_and_its_size() {
             .for_each(|at| zip[at + 24..at + 28].copy_from_slice(&size.to_le_bytes()));
         zip
     };
-    refuses(declaring(0xf000_0000), "the limit for an unpacked package is 8 GiB");
+    refuses(declaring(0xf000_0000), "the limit for an unpacked zip is 8 GiB");
     refuses(declaring(1), "\"a\"");
 }
 

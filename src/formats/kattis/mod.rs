@@ -1,6 +1,5 @@
 //! Reading a Kattis/ICPC problem package, from a folder or a zip.
 
-mod archive;
 mod data;
 pub mod export;
 mod glob;
@@ -69,7 +68,7 @@ impl Package {
         let (root, name) = match real.is_dir() {
             true => (real.clone(), real.file_name()),
             false => (
-                archive::unpack(&real, &workspace.path().join("package"))?.canonicalize()?,
+                unpack(&real, &workspace.path().join("package"))?.canonicalize()?,
                 path.file_stem(),
             ),
         };
@@ -283,6 +282,19 @@ fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     }
     entries.sort();
     Ok(entries)
+}
+
+/// Returns the folder that holds `problem.yaml`.
+fn unpack(zip: &Path, target: &Path) -> Result<PathBuf> {
+    files::archive::unpack(zip, target, crate::sys::signals::check_interrupt)?;
+    let is_root = |folder: &PathBuf| folder.join(manifest::FILE).is_file();
+    if is_root(&target.to_owned()) {
+        return Ok(target.to_owned());
+    }
+    let mut roots: Vec<PathBuf> =
+        entries(target)?.into_iter().map(|(_, path)| path).filter(is_root).collect();
+    ensure!(roots.len() <= 1, "it holds {} packages: unpack it and name one", roots.len());
+    roots.pop().context("it has no problem.yaml")
 }
 
 /// The programs in `folder`. Headers and notes that lie beside them are none.

@@ -1,4 +1,4 @@
-//! Unpacking a zipped package, within its folder and within a size.
+//! Unpacking a zip file, within its folder and within a size limit.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
@@ -8,55 +8,57 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use super::manifest;
-use crate::files;
+use crate::model::Interrupted;
 use crate::model::text::quoted;
-use crate::sys::signals;
 
 const MAX_BYTES: u64 = 8 << 30;
 const MAX_FILES: usize = 200_000;
-const TOO_LARGE: &str = "too large: the limit for an unpacked package is 8 GiB";
+const TOO_LARGE: &str = "too large: the limit for an unpacked zip is 8 GiB";
 const LINK_BYTES: u64 = 4096;
-const LONGEST_CHAIN: usize = 8;
+const MAX_LINK_CHAIN: usize = 8;
 
-/// Returns the folder that holds `problem.yaml`.
-pub fn unpack(zip: &Path, target: &Path) -> Result<PathBuf> {
+/// Unpacks into the new folder `target`. An error from `check_interrupt` stops it between files.
+pub fn unpack(
+    zip: &Path,
+    target: &Path,
+    check_interrupt: fn() -> Result<(), Interrupted>,
+) -> Result<()> {
     let mut archive = ZipArchive::new(io::BufReader::new(File::open(zip)?))
-        .context("a package is a folder or a zip file, and this is neither")?;
+        .context("it is neither a folder nor a zip file")?;
     ensure!(archive.len() <= MAX_FILES, "too many files: the limit is {MAX_FILES}");
     ensure!(archive.decompressed_size().unwrap_or(0) <= MAX_BYTES.into(), TOO_LARGE);
     fs::create_dir(target)?;
     let (mut room, mut links) = (MAX_BYTES, Vec::new());
     for index in 0..archive.len() {
-        signals::check_interrupt()?;
+        check_interrupt()?;
         let mut entry = archive.by_index(index)?;
         // Some Windows tools separate folders with backslashes.
         let name = entry.name()?.replace('\\', "/");
         let shown = quoted(name.as_bytes());
-        let place = inside(Path::new(&name))
-            .with_context(|| format!("{shown} lies outside the package"))?;
-        if name.ends_with('/') || place.starts_with("__MACOSX") {
+        let path =
+            inside(Path::new(&name)).with_context(|| format!("{shown} lies outside the zip"))?;
+        if name.ends_with('/') || path.starts_with("__MACOSX") {
             continue;
         } else if entry.is_symlink() {
-            let mut goal = String::new();
-            entry.take(LINK_BYTES).read_to_string(&mut goal)?;
-            let goal = inside(&place.with_file_name("").join(goal));
-            let goal =
-                goal.with_context(|| format!("the link {shown} leads outside the package"))?;
-            links.push((target.join(place), target.join(goal)));
+            let mut original = String::new();
+            entry.take(LINK_BYTES).read_to_string(&mut original)?;
+            let original = inside(&path.with_file_name("").join(original));
+            let original =
+                original.with_context(|| format!("the link {shown} leads outside the zip"))?;
+            links.push((target.join(path), target.join(original)));
             continue;
         }
         let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
         // The sizes that a zip declares need not be true.
-        let most = entry.size().min(room);
-        let written = write(&mut (&mut entry).take(most + 1), &target.join(place), is_executable);
+        let max_bytes = entry.size().min(room);
+        let written =
+            write(&mut (&mut entry).take(max_bytes + 1), &target.join(path), is_executable);
         let written = written.with_context(|| format!("cannot unpack {shown}"))?;
         ensure!(written <= room, TOO_LARGE);
-        ensure!(written <= most, "{shown} is larger than the zip declares");
+        ensure!(written <= max_bytes, "{shown} is larger than the zip declares");
         room -= written;
     }
-    resolve(links, archive.len())?;
-    root_in(target)
+    resolve(links, archive.len())
 }
 
 /// `path` without dots, unless it starts at the root or climbs out.
@@ -82,21 +84,27 @@ fn write(contents: &mut impl Read, path: &Path, is_executable: bool) -> io::Resu
 
 /// Links become hard links to files, so no path in the folder can ever lead out of it.
 fn resolve(mut links: Vec<(PathBuf, PathBuf)>, mut count: usize) -> Result<()> {
-    for _ in 0..LONGEST_CHAIN {
+    for _ in 0..MAX_LINK_CHAIN {
         // A folder is ready once the links inside it are.
         let waiting: std::collections::BTreeSet<PathBuf> =
             links.iter().map(|(link, _)| link.clone()).collect();
-        let is_ready = |goal: &PathBuf| {
-            goal.exists()
-                && !waiting.range(goal.clone()..).next().is_some_and(|link| link.starts_with(goal))
+        let is_ready = |original: &PathBuf| {
+            original.exists()
+                && !waiting
+                    .range(original.clone()..)
+                    .next()
+                    .is_some_and(|link| link.starts_with(original))
         };
-        for (link, goal) in links.extract_if(.., |(_, goal)| is_ready(goal)).collect::<Vec<_>>() {
-            let files = if goal.is_dir() { files::below(&goal)? } else { vec![goal.clone()] };
+        for (link, original) in
+            links.extract_if(.., |(_, original)| is_ready(original)).collect::<Vec<_>>()
+        {
+            let files =
+                if original.is_dir() { super::below(&original)? } else { vec![original.clone()] };
             count += files.len();
             ensure!(count <= MAX_FILES, "too many files: the limit is {MAX_FILES}");
             for file in files {
                 let copy: PathBuf =
-                    link.components().chain(file.strip_prefix(&goal)?.components()).collect();
+                    link.components().chain(file.strip_prefix(&original)?.components()).collect();
                 fs::create_dir_all(copy.with_file_name(""))?;
                 fs::hard_link(file, copy)?;
             }
@@ -106,15 +114,4 @@ fn resolve(mut links: Vec<(PathBuf, PathBuf)>, mut count: usize) -> Result<()> {
         Some(name) => bail!("the link {} leads to no file", quoted(name.as_encoded_bytes())),
         None => Ok(()),
     }
-}
-
-fn root_in(target: &Path) -> Result<PathBuf> {
-    let is_root = |folder: &PathBuf| folder.join(manifest::FILE).is_file();
-    if is_root(&target.to_owned()) {
-        return Ok(target.to_owned());
-    }
-    let mut roots: Vec<PathBuf> =
-        super::entries(target)?.into_iter().map(|(_, path)| path).filter(is_root).collect();
-    ensure!(roots.len() <= 1, "it holds {} packages: unpack it and name one", roots.len());
-    roots.pop().context("it has no problem.yaml")
 }
