@@ -5,15 +5,17 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::model::{JudgeFailure, MIB};
+use crate::sys::fs::{FileId, is_writable};
 
 const DEFAULT_MIB: u64 = 512;
 const DRAFT_PREFIX: &str = "draft-";
@@ -22,7 +24,7 @@ const DRAFT_GRACE: Duration = Duration::from_secs(600);
 
 pub struct Cache {
     root: Option<PathBuf>,
-    most_bytes: u64,
+    max_bytes: u64,
 }
 
 /// A folder that is safe from eviction while this lives.
@@ -33,13 +35,37 @@ pub struct Entry {
     temporary: Option<TempDir>,
 }
 
+/// The name of an entry: a hash of all that went into it.
+#[derive(Default)]
+pub struct Key(Sha256);
+
+impl Key {
+    pub fn add(&mut self, part: &[u8]) {
+        self.0.update(part.len().to_le_bytes());
+        self.0.update(part);
+    }
+
+    pub fn add_debug(&mut self, part: impl std::fmt::Debug) {
+        self.add(format!("{part:?}").as_bytes());
+    }
+
+    pub fn finish(self) -> String {
+        self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
 impl Cache {
+    #[cfg(test)]
+    pub(super) fn at(root: &Path) -> Self {
+        Self { root: Some(root.to_owned()), max_bytes: u64::MAX }
+    }
+
     pub fn open() -> Self {
         let base = etcetera::choose_base_strategy().ok();
         let mebibytes = std::env::var("CALLBLUFF_CACHE_MIB").ok().and_then(|n| n.parse().ok());
         Self {
             root: base.map(|base| base.cache_dir().join("callbluff/builds")),
-            most_bytes: mebibytes.unwrap_or(DEFAULT_MIB).saturating_mul(MIB),
+            max_bytes: mebibytes.unwrap_or(DEFAULT_MIB).saturating_mul(MIB),
         }
     }
 
@@ -47,14 +73,14 @@ impl Cache {
     pub fn writable_root(&self) -> Option<&Path> {
         let root = self.root.as_deref()?;
         fs::create_dir_all(root).ok()?;
-        rustix::fs::access(root, rustix::fs::Access::WRITE_OK).ok().map(|()| root)
+        is_writable(root).then_some(root)
     }
 
     pub(super) fn find(&self, key: &str) -> Option<Entry> {
         let folder = self.root.as_ref()?.join(key);
         let lock = lock_shared(&folder).ok()?;
         // It can have been evicted while we waited for the lock.
-        if lock.metadata().ok()?.ino() != fs::metadata(&folder).ok()?.ino() {
+        if FileId::of(&lock.metadata().ok()?) != FileId::of(&folder.metadata().ok()?) {
             return None;
         }
         let _ = lock.set_modified(SystemTime::now());
@@ -74,11 +100,12 @@ impl Cache {
         make().context(JudgeFailure::new("cannot make a folder to compile in"))
     }
 
-    /// If another callbluff was first, or the rename fails, the draft serves this run alone.
+    /// Replaces an entry with this key, unless that is in use: then the draft serves this run alone.
     pub(super) fn keep(&self, mut draft: Entry, key: &str) -> Entry {
         let Some(root) = self.root.as_deref().filter(|&root| draft.folder.starts_with(root)) else {
             return draft;
         };
+        let _ = remove_unless_used(root, &root.join(key));
         if fs::rename(&draft.folder, root.join(key)).is_ok() {
             draft.folder = root.join(key);
             let _ = draft.temporary.take().map(TempDir::keep);
@@ -101,7 +128,7 @@ impl Cache {
                 used.elapsed().is_ok_and(|age| age > DRAFT_GRACE)
             } else {
                 kept_bytes += size_of_folder(folder);
-                kept_bytes > self.most_bytes
+                kept_bytes > self.max_bytes
             };
             if is_surplus {
                 let _ = remove_unless_used(root, folder);
@@ -126,9 +153,6 @@ fn remove_unless_used(root: &Path, folder: &Path) -> io::Result<()> {
 }
 
 fn size_of_folder(folder: &Path) -> u64 {
-    let size = |entry: fs::DirEntry| match entry.metadata() {
-        Ok(metadata) if metadata.is_dir() => size_of_folder(&entry.path()),
-        metadata => metadata.map_or(0, |metadata| metadata.len()),
-    };
-    4096 + fs::read_dir(folder).into_iter().flatten().flatten().map(size).sum::<u64>()
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    entries.flat_map(|entry| entry.metadata()).map(|metadata| metadata.len()).sum()
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::toolchain::{is_executable, on_path};
+use super::toolchain::on_path;
 use crate::files;
+use crate::sys::fs::is_executable;
 
 const SCRIPT_BYTES: u64 = 16 << 10;
 const MAX_SCRIPTS: usize = 8;
@@ -29,7 +30,7 @@ pub fn find_executable(word: &OsStr) -> Result<PathBuf> {
 /// Checks a file that is in no known language.
 pub fn check_executable(path: &Path) -> Result<()> {
     let name = path.display();
-    // On some file systems every file has the run bit, and a README must not be run for that.
+    // On some file systems every file has execute permission, and a README must not be run for that.
     if is_bare_script(path) && path.extension().is_some_and(|extension| extension != "sh") {
         bail!(
             "{name} has no #! line, and its extension names no language \
@@ -40,7 +41,7 @@ pub fn check_executable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Checks what the kernel would only call a missing file.
+/// For a bad `#!` line the kernel only says that the script does not exist.
 pub fn check_interpreter(script: &Path) -> Result<()> {
     let (name, start) = (script.display(), files::head(script, 256).unwrap_or_default());
     let Some(line) = start.strip_prefix(b"#!") else { return Ok(()) };
@@ -78,14 +79,14 @@ pub fn is_bare_script(path: &Path) -> bool {
 }
 
 /// The command's words, and the words inside them, as in `sh -c 'python3 a.py'`.
-pub fn own_words(command: &[OsString]) -> Vec<OsString> {
+pub fn direct_words(command: &[OsString]) -> Vec<OsString> {
     let inner = command.iter().filter_map(|word| word.to_str()).flat_map(shell_words);
     command.iter().cloned().chain(inner).collect()
 }
 
-/// `own_words`, then the interpreters of the scripts that they name, and the words of shell scripts.
+/// `direct_words`, then the interpreters of the scripts that they name, and the words of shell scripts.
 pub fn all_words(command: &[OsString]) -> Vec<OsString> {
-    let mut words = own_words(command);
+    let mut words = direct_words(command);
     let mut scripts: Vec<PathBuf> = Vec::new();
     let mut next = 0;
     while let Some(path) = words.get(next).map(PathBuf::from) {

@@ -1,29 +1,35 @@
 //! Compiling sources into the cache.
 
+#[cfg(test)]
+mod tests;
+
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
-use sha2::{Digest, Sha256};
+use serde::{Deserialize, Serialize};
 
-use super::builder::Options;
-use super::cache::{Cache, Entry};
+use super::cache::{Cache, Entry, Key};
+use super::dependencies::{Dependencies, Inputs};
 use super::language::Language;
+use super::mentions::{SearchPath, local_files};
+use super::options::Options;
 use super::template::Values;
-use super::{includes, java, toolchain, warm};
+use super::{java, toolchain, warm};
 use crate::files;
 use crate::model::text::printable;
 use crate::model::{JudgeFailure, MIB};
+use crate::sys::fs::{ChangeStamp, set_executable};
 use crate::sys::sandbox::Sandbox;
 use crate::sys::{LaunchSpec, tool};
 
 const SOURCE_BYTES: u64 = 64 * MIB;
 const PROGRAM: &str = "program";
-/// Present in a build that was made with the language's `optional` flags.
-const OPTIONAL_MARK: &str = "optional";
-const DISK_TROUBLE: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+const RECORD: &str = "record.json";
+const DISK_ERRORS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 pub struct Compilation<'a> {
     pub language: &'a Language,
@@ -34,37 +40,65 @@ pub struct Compilation<'a> {
 }
 
 pub enum Compiled {
-    Built(Entry),
-    /// With the compiler's words.
-    CompileError(String),
+    Built(Artifact),
+    /// With the compiler's output.
+    Error(String),
 }
 
-pub fn has_optional_flags(entry: &Entry) -> bool {
-    entry.folder.join(OPTIONAL_MARK).exists()
+pub struct Artifact {
+    pub entry: Entry,
+    pub record: Record,
+}
+
+/// What is kept in the cache beside a build.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    pub has_optional_flags: bool,
+    dependencies: Dependencies,
 }
 
 impl Compilation<'_> {
     pub fn run(&self, cache: &Cache) -> Result<Compiled> {
         let key = self.key()?;
-        let needs_program = self.language.run.mentions(PROGRAM);
-        let is_whole = |entry: &Entry| !needs_program || entry.folder.join(PROGRAM).exists();
-        if let Some(entry) = cache.find(&key).filter(is_whole) {
-            return Ok(Compiled::Built(entry));
+        if let Some(artifact) = self.find(cache, &key) {
+            return Ok(Compiled::Built(artifact));
         }
+        let start = SystemTime::now();
         // The cache's disk may be full while the temporary folder's is not.
         let compiled = self.attempt_all(cache, true).or_else(|error| {
             if error.is::<JudgeFailure>() { self.attempt_all(cache, false) } else { Err(error) }
         })?;
         Ok(match compiled {
-            // A file saved during the build may or may not be in it.
-            Compiled::Built(draft) if self.key()? == key => {
-                Compiled::Built(cache.keep(draft, &key))
+            Compiled::Built(Artifact { entry, record })
+                if self.key()? == key
+                    && !record.dependencies.were_saved_since(self.inputs(), start) =>
+            {
+                Compiled::Built(Artifact { entry: cache.keep(entry, &key), record })
             }
             other => other,
         })
     }
 
-    /// Whether a refusal is no fault of the program: it names no source, and needs the flags.
+    fn find(&self, cache: &Cache, key: &str) -> Option<Artifact> {
+        let entry = cache.find(key)?;
+        let record: Record =
+            serde_json::from_slice(&fs::read(entry.folder.join(RECORD)).ok()?).ok()?;
+        let is_whole = !self.language.run.mentions(PROGRAM) || entry.folder.join(PROGRAM).exists();
+        (is_whole && record.dependencies.are_unchanged(self.inputs()))
+            .then_some(Artifact { entry, record })
+    }
+
+    /// A compiler that works on copies cannot see the files beside the sources.
+    fn inputs(&self) -> Inputs<'_> {
+        let sources = if self.compiles_copies() { &[] } else { self.sources };
+        Inputs { sources, flags: &self.options.flags }
+    }
+
+    fn compiles_copies(&self) -> bool {
+        self.language.compile.iter().any(|step| step.mentions("copies"))
+    }
+
+    /// Whether the flags caused the error: it names no source, and goes away without them.
     pub fn blames_flags(&self, compile_error: &str, cache: &Cache) -> Result<bool> {
         let mut names = self.sources.iter().filter_map(|source| source.file_name());
         if self.options.flags.is_empty()
@@ -92,43 +126,41 @@ impl Compilation<'_> {
     }
 
     /// The included files that a sandboxed compiler may read: headers in the source's folder.
-    fn readable_includes(&self) -> Vec<PathBuf> {
+    fn readable_headers(&self) -> impl Iterator<Item = PathBuf> {
         let folder = self.sources[0].parent().and_then(|folder| folder.canonicalize().ok());
-        let is_header = |path: &PathBuf| {
+        let mentioned = local_files(self.sources, &self.options.flags).into_iter();
+        mentioned.flat_map(|path| path.canonicalize()).filter(move |path| {
             folder.as_ref().is_some_and(|folder| path.starts_with(folder))
-                && self.language.headers.iter().any(|own| path.extension() == Some(own.as_ref()))
-        };
-        includes::of(self.sources, &self.options.flags).into_iter().filter(is_header).collect()
+                && self.language.headers.iter().any(|end| path.extension() == Some(end.as_ref()))
+        })
     }
 
     fn server_files(&self) -> &'static [(&'static str, &'static [u8])] {
         warm::server_files(self.language.warm, self.language.optional.mentions("server"))
     }
 
+    /// Covers all but the files that the sources include, which only the compiler can list.
     fn key(&self) -> Result<String> {
-        let mut hash = Sha256::new();
-        let mut add = |part: &[u8]| {
-            hash.update(part.len().to_le_bytes());
-            hash.update(part);
-        };
-        let tool = fs::metadata(self.tool).with_context(|| self.tool.display().to_string())?;
-        let Self { language, options, .. } = self;
-        let recipe = (&language.compile, &language.optional, &language.sanitize, options);
-        let identity = (self.tool.canonicalize()?, tool.len(), tool.mtime(), tool.mtime_nsec());
-        add(format!("{recipe:?} {identity:?}").as_bytes());
-        self.server_files().iter().for_each(|(_, bytes)| add(bytes));
+        let Self { language, tool, options, .. } = self;
+        let stamp = ChangeStamp::of(&tool.metadata().with_context(|| tool.display().to_string())?);
+        let mut key = Key::default();
+        key.add_debug((language, options, tool.canonicalize()?, stamp));
+        // With these, a header in the source's folder may have been found by another route.
+        let search = SearchPath::of(&options.flags);
+        if !search.0.is_empty() || !search.files_in_flags(&options.flags).is_empty() {
+            key.add_debug((search, self.sources, std::env::current_dir().ok()));
+        }
+        self.server_files().iter().for_each(|(_, bytes)| key.add(bytes));
         for source in self.sources {
-            add(source.file_name().unwrap_or_default().as_encoded_bytes());
-            add(&files::read(source, SOURCE_BYTES)?);
+            key.add_debug(
+                source.strip_prefix(self.sources[0].with_file_name("")).unwrap_or(source),
+            );
+            key.add(&files::read(source, SOURCE_BYTES)?);
         }
-        for include in includes::of(self.sources, &options.flags) {
-            // The compiler will speak of one that it needs and cannot read.
-            add(&files::head(&include, SOURCE_BYTES).unwrap_or_default());
-        }
-        Ok(hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+        Ok(key.finish())
     }
 
-    /// Static linking and the fork server are never the reason that a program is refused.
+    /// Static linking and the fork server are never the reason that a program fails to compile.
     fn attempt_all(&self, cache: &Cache, shared: bool) -> Result<Compiled> {
         if !self.language.optional.is_empty() && !self.options.sanitize {
             let compiled = self.attempt(cache.draft(shared)?, true)?;
@@ -145,9 +177,11 @@ impl Compilation<'_> {
         let mut values = self.values(build)?;
         let copies = self.copy_sources(build).with_context(disk_failure)?;
         values.set_all("copies", &copies);
-        let sanitizers = values.fill(&self.language.sanitize);
-        let sanitizers = sanitizers.iter().filter(|_| self.options.sanitize);
-        values.set_all("flags", sanitizers.chain(&self.options.flags));
+        let mut flags = values.fill(&self.language.dependency_flags);
+        if self.options.sanitize {
+            flags.extend(values.fill(&self.language.sanitize));
+        }
+        values.set_all("flags", flags.iter().chain(&self.options.flags));
         values.set_all("optional", None::<OsString>);
         for (name, bytes) in self.server_files() {
             fs::write(build.join(name), bytes).with_context(disk_failure)?;
@@ -155,28 +189,29 @@ impl Compilation<'_> {
         if with_optional {
             values.set("server", build.join(warm::SERVER_SOURCE));
             values.set_all("optional", values.fill(&self.language.optional));
-            fs::write(build.join(OPTIONAL_MARK), "").with_context(disk_failure)?;
         }
         for step in &self.language.compile {
             let finished = tool::run(&self.spec(values.fill(step), build)?)?;
             if !finished.succeeded {
-                let mut words = printable(&finished.words);
-                if let Some(trouble) = DISK_TROUBLE.iter().find(|&text| ends_a_line(&words, text)) {
-                    bail!(JudgeFailure(format!("cannot compile: {trouble}")));
+                let mut output = printable(&finished.words);
+                if let Some(error) = DISK_ERRORS.iter().find(|&text| ends_a_line(&output, text)) {
+                    bail!(JudgeFailure(format!("cannot compile: {error}")));
                 }
                 for (copy, source) in copies.iter().zip(self.sources) {
-                    words = words.replace(&*copy.to_string_lossy(), &source.to_string_lossy());
+                    output = output.replace(&*copy.to_string_lossy(), &source.to_string_lossy());
                 }
-                return Ok(Compiled::CompileError(words.trim().to_owned()));
+                return Ok(Compiled::Error(output.trim().to_owned()));
             }
         }
-        settle(build).with_context(disk_failure)?;
-        Ok(Compiled::Built(draft))
+        let dependencies = Dependencies::record(self.inputs(), build);
+        let record = Record { has_optional_flags: with_optional, dependencies };
+        finish(build, &record).with_context(disk_failure)?;
+        Ok(Compiled::Built(Artifact { entry: draft, record }))
     }
 
     /// For compilers that are particular about file names, or write beside their sources.
     fn copy_sources(&self, build: &Path) -> Result<Vec<PathBuf>> {
-        if !self.language.compile.iter().any(|step| step.mentions("copies")) {
+        if !self.compiles_copies() {
             return Ok(Vec::new());
         }
         let copy = |source: &PathBuf| {
@@ -200,9 +235,7 @@ impl Compilation<'_> {
     }
 
     fn spec(&self, mut command: Vec<OsString>, build: &Path) -> Result<LaunchSpec> {
-        let first = command.first_mut().context("a `compile` command is empty")?;
-        let executable = toolchain::companion(first, self.tool, self.language)?;
-        executable.as_os_str().clone_into(first);
+        let executable = toolchain::resolve(&mut command, self.tool, self.language)?;
         if !self.options.sandbox {
             // Paths in the user's flags start from the user's folder.
             let folder = std::env::current_dir().ok().map(Into::into);
@@ -210,7 +243,7 @@ impl Compilation<'_> {
         }
         let mut readable = toolchain::installation(&executable);
         readable.extend(self.sources.iter().map(Into::into));
-        readable.extend(self.readable_includes().into_iter().map(Into::into));
+        readable.extend(self.readable_headers().map(Into::into));
         let path = executable.parent().into_iter().map(Into::into).collect();
         let sandbox = Sandbox { readable, path, build_folder: Some(build.into()) };
         Ok(LaunchSpec { command, sandbox: Some(sandbox), ..LaunchSpec::default() })
@@ -218,20 +251,21 @@ impl Compilation<'_> {
 }
 
 /// A system error ends its line. A quotation from the source ends in something else.
-fn ends_a_line(words: &str, text: &str) -> bool {
-    words
+fn ends_a_line(output: &str, text: &str) -> bool {
+    output
         .lines()
         .any(|line| line.trim_end_matches(" (os error 28)").ends_with(&format!(": {text}")))
 }
 
-/// Sets the run bit, which a sandboxed linker cannot, and lets no power cut truncate the program.
-fn settle(build: &Path) -> std::io::Result<()> {
+fn finish(build: &Path, record: &Record) -> io::Result<()> {
     let program = build.join(PROGRAM);
     if program.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-        fs::set_permissions(&program, fs::Permissions::from_mode(0o755))?;
+        // A sandboxed linker cannot do this.
+        set_executable(&program)?;
+        // A power cut must not leave a truncated program in the cache.
         File::open(&program)?.sync_all()?;
     }
-    Ok(())
+    Ok(serde_json::to_writer(io::BufWriter::new(File::create_new(build.join(RECORD))?), record)?)
 }
 
 fn java_names(source: &Path) -> Result<java::Names> {

@@ -29,6 +29,7 @@ pub struct Language {
     pub package: Option<String>,
     pub locate: Template,
     pub compile: Vec<Template>,
+    pub dependency_flags: Template,
     pub optional: Template,
     pub sanitize: Template,
     pub run: Template,
@@ -77,7 +78,7 @@ impl Languages {
         Self::overlaid(&user).with_context(|| path.display().to_string())
     }
 
-    fn overlaid(user: &str) -> Result<Self> {
+    pub(super) fn overlaid(user: &str) -> Result<Self> {
         let mut built_in = toml::from_str::<File>(include_str!("languages.toml"))?.language;
         let user: File = toml::from_str(user)?;
         let format = user.format.unwrap_or(FORMAT);
@@ -109,7 +110,7 @@ impl Languages {
     pub fn of_extension(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
         let with = |wanted: &str| {
-            self.0.iter().find(|language| language.extensions.iter().any(|own| own == wanted))
+            self.0.iter().find(|language| language.extensions.iter().any(|known| known == wanted))
         };
         with(extension).or_else(|| with(&extension.to_lowercase()))
     }

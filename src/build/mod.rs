@@ -4,117 +4,21 @@ mod builder;
 mod cache;
 mod command;
 mod compile;
+mod dependencies;
 pub mod folder;
-pub mod includes;
 mod java;
 mod language;
+mod launch;
+mod mentions;
+mod options;
+mod program;
 mod template;
 mod toolchain;
 mod warm;
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
-
-pub use builder::{Build, Builder, Options};
+pub use builder::{Build, Builder, Submission};
 pub use language::{Language, Languages};
+pub use mentions::local_files;
+pub use options::Options;
+pub use program::Program;
 pub use toolchain::MissingTool;
-
-use crate::model::Limits;
-use crate::model::text::one_line;
-use crate::sys::LaunchSpec;
-
-/// What the user asked us to run.
-#[derive(Clone, Debug)]
-pub enum Submission {
-    File(PathBuf),
-    Command(Vec<OsString>),
-}
-
-impl Submission {
-    /// Safe to print.
-    pub fn name(&self) -> String {
-        match self {
-            Self::File(path) => one_line(path.as_os_str().as_encoded_bytes()),
-            Self::Command(words) => one_line(words.join(" ".as_ref()).as_encoded_bytes()),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Program {
-    id: u64,
-    pub limits: Limits,
-    /// The languages known to be at work in it.
-    pub languages: Vec<Arc<Language>>,
-    /// For a command or an executable, the runtimes that it may yet turn out to start.
-    pub possible_languages: Vec<Arc<Language>>,
-    /// Memory beyond the limit that sanitizers may use.
-    pub sanitizer_mib: u64,
-    /// Folders whose files are copied into its working folder before each run.
-    pub working_files: Vec<PathBuf>,
-    /// Whether stderr has an output limit too.
-    pub counts_stderr: bool,
-    cold: LaunchSpec,
-    warm: Option<LaunchSpec>,
-    is_warm_disabled: Arc<AtomicBool>,
-    /// Keeps the build from being evicted.
-    _entry: Option<Arc<cache::Entry>>,
-}
-
-impl Program {
-    /// Differs between any two programs that are not started alike.
-    pub fn id(&self) -> u64 {
-        self.id
-    }
-
-    pub fn with_cpu(&self, cpu: Duration) -> Self {
-        Self { id: fresh_id(), limits: self.limits.with_cpu(cpu), ..self.clone() }
-    }
-
-    pub fn cold_spec(&self) -> LaunchSpec {
-        // The kernel counts in whole ticks for this, and on a busy machine can run well ahead.
-        LaunchSpec { cpu_seconds: Some(2 * self.limits.cpu.as_secs() + 3), ..self.cold.clone() }
-    }
-
-    pub fn warm_spec(&self) -> Option<&LaunchSpec> {
-        self.warm.as_ref().filter(|_| !self.is_warm_disabled.load(Ordering::Relaxed))
-    }
-
-    /// From now on this program and all its clones start cold.
-    pub fn disable_warm_start(&self) {
-        self.is_warm_disabled.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether `stderr` holds its runtime's report of an uncaught error. Many runtimes then exit
-    /// with 1 or 2, which a checker also uses to reject an output.
-    pub fn died_of_uncaught_error(&self, stderr: &[u8]) -> bool {
-        let marks = [
-            "Traceback (most recent call last)",
-            "Exception in thread \"main\"",
-            "\nNode.js v",
-            "Unhandled Exception:",
-        ];
-        marks.iter().any(|mark| String::from_utf8_lossy(stderr).contains(mark))
-    }
-
-    fn let_read(&mut self, folder: &Path) {
-        let specs = [Some(&mut self.cold), self.warm.as_mut()].into_iter().flatten();
-        for sandbox in specs.filter_map(|spec| spec.sandbox.as_mut()) {
-            sandbox.readable.push(folder.into());
-        }
-    }
-
-    /// Whether it is sandboxed, and yet could read the file at `path`.
-    pub fn sandbox_exposes(&self, path: &Path) -> bool {
-        let sandbox = self.cold.sandbox.as_ref();
-        sandbox.is_some_and(|sandbox| path.canonicalize().is_ok_and(|path| sandbox.exposes(&path)))
-    }
-}
-
-fn fresh_id() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}

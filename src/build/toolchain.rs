@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use super::language::Language;
 use crate::files;
+use crate::sys::fs::is_executable;
 use crate::sys::{LaunchSpec, tool};
 
 #[derive(Default)]
@@ -41,30 +41,22 @@ impl Toolchains {
     }
 }
 
-/// A second command of a language, such as `java`: the one beside its tool, if there is one.
-pub fn companion(name: &OsStr, tool: &Path, language: &Language) -> Result<PathBuf> {
-    if Path::new(name).is_absolute() {
-        return Ok(name.into());
+/// Replaces the command's first word by its path, and returns that. A second command of a
+/// language, such as `java`, is looked for beside its tool first.
+pub fn resolve(command: &mut [OsString], tool: &Path, language: &Language) -> Result<PathBuf> {
+    let name = command.first_mut().context("a command in the language table is empty")?;
+    if !Path::new(name).is_absolute() {
+        let beside = tool.canonicalize().ok().map(|tool| tool.with_file_name(&name));
+        let found = beside.filter(|path| is_executable(path)).or_else(|| on_path(name));
+        *name = found.ok_or_else(|| missing(&name.to_string_lossy(), language))?.into();
     }
-    let beside = tool.canonicalize().ok().map(|tool| tool.with_file_name(name));
-    let found = beside.filter(|path| is_executable(path)).or_else(|| on_path(name));
-    found.ok_or_else(|| missing(&name.to_string_lossy(), language))
+    Ok(name.clone().into())
 }
 
 /// Looks a command up as a shell would.
 pub fn on_path(name: &OsStr) -> Option<PathBuf> {
-    let found = if name.as_encoded_bytes().contains(&b'/') {
-        Some(PathBuf::from(name)).filter(|path| is_executable(path))
-    } else {
-        let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-        let mut paths = std::env::split_paths(&folders).map(|folder| folder.join(name));
-        paths.find(|path| is_executable(path))
-    };
-    std::path::absolute(found?).ok()
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+    let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+    std::path::absolute(which::which_in(name, Some(folders), ".").ok()?).ok()
 }
 
 /// What a sandbox must open for `tool` to work: itself, and the installation around it.
@@ -77,7 +69,8 @@ pub fn installation(tool: &Path) -> Vec<OsString> {
     let real = tool.canonicalize().ok().and_then(|real| prefix(&real));
     // A tool in `~/bin` must not open the whole home folder.
     let private = [std::env::home_dir(), std::env::current_dir().ok()];
-    let is_narrow = |prefix: &PathBuf| !private.iter().flatten().any(|own| own.starts_with(prefix));
+    let is_narrow =
+        |prefix: &PathBuf| !private.iter().flatten().any(|path| path.starts_with(prefix));
     let prefixes = virtual_environment.into_iter().chain(real).filter(is_narrow);
     prefixes.chain([tool.to_owned()]).map(Into::into).collect()
 }
@@ -92,8 +85,8 @@ fn ask_shim(shim: &Path, language: &Language) -> Option<PathBuf> {
     // Version managers choose by the current folder.
     let folder = std::env::current_dir().ok().map(Into::into);
     let finished = tool::run(&LaunchSpec { command, folder, ..LaunchSpec::default() }).ok()?;
-    let words = String::from_utf8_lossy(&finished.words);
-    let answer = Path::new(words.lines().last().unwrap_or_default());
+    let output = String::from_utf8_lossy(&finished.words);
+    let answer = Path::new(output.lines().last().unwrap_or_default());
     let candidates = [answer.to_owned(), answer.join("bin").join(shim.file_name()?)];
     let real = candidates.into_iter().find(|path| path.is_absolute() && is_executable(path));
     finished.succeeded.then(|| real.unwrap_or_else(|| shim.to_owned()))
@@ -108,11 +101,6 @@ fn missing(tool: &str, language: &Language) -> anyhow::Error {
 }
 
 /// An error that `verify` skips a solution for, where other commands stop.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct MissingTool(pub String);
-
-impl fmt::Display for MissingTool {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}

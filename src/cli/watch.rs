@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::context::case_files;
 use super::status::Status;
-use crate::build::{Languages, Options, Submission, includes};
+use crate::build::{Languages, Options, Submission, local_files};
 use crate::files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
@@ -81,7 +81,7 @@ impl Watched<'_> {
         let sources: Vec<_> = paths.iter().filter(is_source).cloned().collect();
         let mut flags = self.options.flags.clone();
         flags.extend(self.options.language_flags.iter().map(|(_, flag)| flag.clone()));
-        paths.extend(includes::of(&sources, &flags));
+        paths.extend(local_files(&sources, &flags));
         for case in case_files(self.cases).unwrap_or_default() {
             paths.extend([case.with_extension("ans"), case.with_extension("out"), case]);
         }

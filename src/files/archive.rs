@@ -24,7 +24,7 @@ pub fn unpack(
     check_interrupt: fn() -> Result<(), Interrupted>,
 ) -> Result<()> {
     let mut archive = ZipArchive::new(io::BufReader::new(File::open(zip)?))
-        .context("it is neither a folder nor a zip file")?;
+        .context("it is not a folder or a zip file")?;
     ensure!(archive.len() <= MAX_FILES, "too many files: the limit is {MAX_FILES}");
     ensure!(archive.decompressed_size().unwrap_or(0) <= MAX_BYTES.into(), TOO_LARGE);
     fs::create_dir(target)?;
