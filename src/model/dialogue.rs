@@ -73,6 +73,10 @@ impl<I: DerefMut<Target: Interactor>> Dialogue<I> {
         &self.transcript
     }
 
+    pub fn into_transcript(self) -> Transcript {
+        self.transcript
+    }
+
     pub fn partial_line(&self) -> &[u8] {
         &self.partial_line
     }

@@ -1,15 +1,12 @@
 //! Running a program on a case, and ruling on what it did. Nothing here knows any problem.
 
-mod child;
-mod excerpt;
+mod cancel;
 mod game;
 mod interactive;
-mod limit_monitor;
 mod pool;
 mod result;
+mod runners;
 mod serve;
-mod session;
-mod stdin_writer;
 mod verdict;
 mod worker;
 

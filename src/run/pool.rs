@@ -1,42 +1,20 @@
 //! Workers on all cores, with results that do not depend on how many there are.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use super::cancel::CancelToken;
 use super::worker::Worker;
 use crate::model::{Interrupted, JudgeFailure};
-use crate::sys::signals;
 
 pub struct Pool {
     workers: Vec<Worker>,
     /// Runs that are still going at this time are abandoned, as if interrupted.
     pub deadline: Option<Instant>,
-}
-
-/// Tells a run when nobody wants its result any more.
-#[derive(Default)]
-pub struct CancelToken {
-    place: usize,
-    /// One past the earliest item that has ended the search.
-    wanted: Option<Arc<AtomicUsize>>,
-    deadline: Option<Instant>,
-}
-
-impl CancelToken {
-    pub fn check(&self) -> Result<(), Interrupted> {
-        let is_overtaken = |wanted: &Arc<AtomicUsize>| self.place >= wanted.load(Ordering::Relaxed);
-        if self.wanted.as_ref().is_some_and(is_overtaken)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            return Err(Interrupted);
-        }
-        signals::check_interrupt()
-    }
 }
 
 impl Pool {
@@ -45,34 +23,33 @@ impl Pool {
     }
 
     /// Works through `items` in parallel until `work` finds something or fails. Gives what a
-    /// single thread would: the result for the earliest such item, and its place.
+    /// single thread would: the result for the earliest such item, and its index.
     pub fn find<T, R: Send>(
         &mut self,
         items: impl Iterator<Item = T> + Send,
         work: impl Fn(&mut Worker, T) -> Result<Option<R>> + Sync,
     ) -> Result<Option<(usize, R)>> {
-        let most_threads = items.size_hint().1.unwrap_or(usize::MAX);
+        let max_threads = items.size_hint().1.unwrap_or(usize::MAX);
         let queue = Mutex::new(items.fuse().enumerate());
-        let wanted = Arc::new(AtomicUsize::new(usize::MAX));
-        let deadline = self.deadline;
+        let cancel = CancelToken::new(self.deadline);
         let serve = |worker: &mut Worker| {
             worker.core.iter().for_each(|core| core.occupy());
-            worker.cancel = CancelToken { place: 0, wanted: Some(Arc::clone(&wanted)), deadline };
-            while wanted.load(Ordering::Relaxed) == usize::MAX {
-                let (place, item) = queue.lock().ok()?.next()?;
-                worker.cancel.place = place;
+            worker.cancel = cancel.clone();
+            while !cancel.has_search_ended() {
+                let (index, item) = queue.lock().ok()?.next()?;
+                worker.cancel.index = index;
                 let result =
                     worker.cancel.check().map_err(Into::into).and_then(|()| work(worker, item));
                 if let Some(result) = result.transpose() {
-                    wanted.fetch_min(place + 1, Ordering::Relaxed);
-                    return Some((place, result));
+                    worker.cancel.end_search();
+                    return Some((index, result));
                 }
             }
             None
         };
         let results = thread::scope(|scope| {
             let start = |worker| thread::Builder::new().spawn_scoped(scope, || serve(worker));
-            let mut starts = self.workers.iter_mut().take(most_threads).map(start).peekable();
+            let mut starts = self.workers.iter_mut().take(max_threads).map(start).peekable();
             // With fewer threads than asked for, the work is only slower.
             if let Some(Err(error)) = starts.next_if(Result::is_err) {
                 return Err(error).context(JudgeFailure::new("cannot start a thread"));
@@ -87,8 +64,8 @@ impl Pool {
         let is_interruption =
             |result: &Result<R>| result.as_ref().is_err_and(|e| e.is::<Interrupted>());
         let earliest =
-            results.into_iter().min_by_key(|(place, result)| (is_interruption(result), *place));
-        earliest.map(|(place, result)| Ok((place, result?))).transpose()
+            results.into_iter().min_by_key(|(index, result)| (is_interruption(result), *index));
+        earliest.map(|(index, result)| Ok((index, result?))).transpose()
     }
 
     /// The results of `work` on all `items`, in order.
@@ -98,8 +75,8 @@ impl Pool {
         work: impl Fn(&mut Worker, T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let (sender, receiver) = mpsc::channel();
-        self.find(items.enumerate(), |worker, (place, item)| {
-            let _ = sender.send((place, work(worker, item)?));
+        self.find(items.enumerate(), |worker, (index, item)| {
+            let _ = sender.send((index, work(worker, item)?));
             Ok(None::<()>)
         })?;
         Ok(receiver.try_iter().collect::<BTreeMap<_, _>>().into_values().collect())
@@ -109,5 +86,79 @@ impl Pool {
     pub fn run<R: Send>(&mut self, work: impl Fn(&mut Worker) -> Result<R> + Sync) -> Result<R> {
         let found = self.find(std::iter::once(()), |worker, ()| work(worker).map(Some))?;
         found.map(|(_, result)| result).context("no worker took the job")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::bail;
+
+    use super::*;
+
+    /// Returns only once a result for an earlier item has cancelled this one.
+    fn until_cancelled<R>(worker: &Worker) -> Result<R> {
+        loop {
+            worker.cancel.check()?;
+            thread::yield_now();
+        }
+    }
+
+    #[test]
+    fn the_earliest_result_wins_even_if_a_later_one_comes_first() {
+        let found = Pool::new(4).find(0..100, |worker, item| match item {
+            3 => {
+                while !worker.cancel.has_search_ended() {
+                    thread::yield_now();
+                }
+                worker.cancel.check()?;
+                Ok(Some("slow"))
+            }
+            5 => bail!("a later error"),
+            6.. => Ok(Some("quick")),
+            _ => Ok(None),
+        });
+        assert_eq!(found.unwrap(), Some((3, "slow")));
+    }
+
+    #[test]
+    fn a_result_cancels_later_items_and_ends_an_endless_search() {
+        let has_started = std::sync::Barrier::new(2);
+        let found = Pool::new(2).find(0.., |worker, item| {
+            has_started.wait();
+            if item == 0 { Ok(Some(())) } else { until_cancelled(worker) }
+        });
+        assert_eq!(found.unwrap(), Some((0, ())));
+    }
+
+    #[test]
+    fn an_earlier_error_wins_over_a_result() {
+        let work = |_: &mut Worker, item| if item == 0 { bail!("first") } else { Ok(Some(item)) };
+        assert_eq!(Pool::new(3).find(0..9, work).unwrap_err().to_string(), "first");
+    }
+
+    #[test]
+    fn a_result_survives_the_interruption_of_an_earlier_item() {
+        let has_started = std::sync::Barrier::new(2);
+        let found = Pool::new(2).find(0..2, |_, item| {
+            has_started.wait();
+            if item == 0 { Err(Interrupted.into()) } else { Ok(Some(())) }
+        });
+        assert_eq!(found.unwrap(), Some((1, ())));
+    }
+
+    #[test]
+    fn map_keeps_the_order_with_any_number_of_workers() {
+        for jobs in [0, 1, 7] {
+            let squares = Pool::new(jobs).map(0..200, |_, item| Ok(item * item)).unwrap();
+            assert!(squares.into_iter().eq((0..200).map(|item| item * item)));
+        }
+    }
+
+    #[test]
+    fn a_deadline_interrupts_work_in_progress() {
+        let mut pool = Pool::new(1);
+        pool.deadline = Some(Instant::now() + std::time::Duration::from_millis(20));
+        let error = pool.run(|worker| until_cancelled::<()>(worker)).unwrap_err();
+        assert!(error.is::<Interrupted>());
     }
 }

@@ -2,62 +2,93 @@
 
 use std::sync::Arc;
 
-use crate::build::Language;
-use crate::model::{Limits, Usage, Verdict};
-use crate::sys::Ending;
+use anyhow::{Context, Result};
 
-/// Why the harness ended a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum KillReason {
-    Memory,
-    Output,
-    Cpu,
-    Wall {
-        was_reading: bool,
-    },
-    Deadlock,
-    Stopped,
-    Processes,
-    /// The verdict was settled already.
-    Dismissed,
-}
+use crate::build::{Language, Program};
+use crate::model::{Limits, Usage};
+use crate::sys::Ending;
+use crate::sys::supervisor::{Child, KillReason, Runtime};
 
 #[derive(Clone, Debug)]
 pub struct RunResult {
     pub ending: Ending,
-    pub cut: Option<KillReason>,
+    pub kill_reason: Option<KillReason>,
     pub usage: Usage,
     pub limits: Limits,
     /// What its runtime may use on top of the memory limit.
     pub allowance_mib: u64,
     /// The head and tail of stderr.
     pub stderr: Vec<u8>,
-    /// Whether stderr holds a runtime's own report that memory ran out.
+    /// Whether stderr holds a runtime's report that memory ran out.
     pub reported_no_memory: bool,
     pub language: Option<Arc<Language>>,
     /// It closed stdin or ended by itself, with input unread.
-    pub abandoned_input: bool,
+    pub left_input_unread: bool,
     /// It closed stdout and lived on.
     pub closed_stdout: bool,
 }
 
 impl RunResult {
-    /// `None` if it was killed, by us or by a signal.
+    pub(super) fn of(child: &Child<'_>, program: &Program) -> Result<Self> {
+        let Child { process, monitor, kill_reason, .. } = child;
+        let (exit, wall) = process.exit().context("the program has not ended")?;
+        let languages = || program.languages.iter().chain(&program.possible_languages);
+        let noise = languages().flat_map(|language| &language.noise).map(String::as_str);
+        let stderr = child.stderr.without(noise);
+        let text = String::from_utf8_lossy(&stderr);
+        let mut reports = languages().flat_map(|language| &language.out_of_memory);
+        Ok(Self {
+            ending: exit.ending.clone(),
+            kill_reason: *kill_reason,
+            usage: Usage {
+                cpu: exit.cpu.max(monitor.cpu),
+                wall: *wall,
+                memory_kib: exit.memory_kib.max(monitor.memory_kib),
+            },
+            limits: program.limits,
+            allowance_mib: allowance_mib(program, &monitor.executables),
+            reported_no_memory: !text.is_empty() && reports.any(|report| text.contains(report)),
+            language: languages_seen(program, &monitor.executables).next().cloned(),
+            left_input_unread: process.stdin.was_refused()
+                || (kill_reason.is_none() && process.stdin.has_unread()),
+            closed_stdout: child.closed_stdout,
+            stderr,
+        })
+    }
+
+    /// `None` if it was killed, by us or by the system.
     pub fn exit_code(&self) -> Option<i32> {
         match self.ending {
-            Ending::Exited(code) if self.cut.is_none() => Some(code),
+            Ending::Exited(code) if self.kill_reason.is_none() => Some(code),
             _ => None,
         }
     }
 
     /// Whether it crashed by itself, as on a failed `assert`, and was not killed by us.
     pub fn has_aborted(&self) -> bool {
-        self.cut.is_none() && matches!(self.ending, Ending::Signalled(_))
+        self.kill_reason.is_none() && self.exit_code().is_none()
     }
+}
 
-    /// `fault`, for a program whose exit code is its way of answering.
-    pub fn fault_ignoring_exit_code(&self) -> Option<(Verdict, String)> {
-        let ending = self.exit_code().map_or(self.ending, |_| Ending::Exited(0));
-        Self { ending, ..self.clone() }.fault()
-    }
+pub(super) fn runtime(program: &Program, executables: &[String]) -> Runtime {
+    let names = languages_seen(program, executables).flat_map(|language| &language.housekeeping);
+    let housekeeping = names.cloned().collect();
+    Runtime { allowance_mib: allowance_mib(program, executables), housekeeping }
+}
+
+fn allowance_mib(program: &Program, executables: &[String]) -> u64 {
+    let allowances = languages_seen(program, executables).map(|language| language.allowance_mib);
+    allowances.max().unwrap_or(0) + program.sanitizer_mib
+}
+
+/// The program's languages, and those of the runtimes among `executables`.
+fn languages_seen<'a>(
+    program: &'a Program,
+    executables: &'a [String],
+) -> impl Iterator<Item = &'a Arc<Language>> {
+    let started = executables.iter().filter_map(|executable| {
+        let mut candidates = program.languages.iter().chain(&program.possible_languages);
+        candidates.find(|language| language.runs_as(executable))
+    });
+    program.languages.iter().chain(started)
 }

@@ -1,26 +1,24 @@
-//! One thread's means of running programs: its launchers, warm or cold.
+//! One thread's means of running programs.
 
 use std::ffi::OsString;
-
 use std::io::Write;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::child::Child;
+use super::cancel::CancelToken;
 use super::game;
 use super::interactive::{self, InteractiveRun};
-use super::pool::CancelToken;
-use super::result::RunResult;
-use super::session::Session;
+use super::result::{self, RunResult};
+use super::runners::Runners;
 use crate::build::Program;
 use crate::files::{Content, Spool};
 use crate::model::{Interactor, JudgeFailure, Outcome};
-use crate::sys::{Core, Runner};
+use crate::sys::supervisor::{Budget, Child, Output, READ_BYTES, Stream, Supervisor};
+use crate::sys::{Core, Input, Process, Runner};
 
-/// Enough for a contestant, generator, validator, reference, interactor and checker, warm and cold.
-const MAX_RUNNERS: usize = 12;
-/// What a pipe holds.
-const READ_BYTES: usize = 64 << 10;
+/// Waiting this long for the end alone makes most batch runs cost one wake-up, not one per write.
+const QUICK_EXIT: Duration = Duration::from_millis(5);
 
 /// A finished run that read a file and had its output collected.
 pub struct Batch {
@@ -28,47 +26,32 @@ pub struct Batch {
     pub output: Content,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Role {
-    program: u64,
-    /// A fork server's runs all have the same number of arguments.
-    warm_arguments: Option<usize>,
-}
-
 pub struct Worker {
     pub(super) core: Option<Core>,
     pub(super) cancel: CancelToken,
-    /// The one used longest ago comes first.
-    runners: Vec<(Role, Runner)>,
+    runners: Runners,
     buffer: Box<[u8]>,
-    is_warm: bool,
-    ran_warm: bool,
     /// Set once a warm start has changed a result.
     distrusts_warm: bool,
-    /// Programs whose fork server would not start.
-    cold_programs: Vec<u64>,
 }
 
 impl Worker {
     pub(super) fn new() -> Self {
         Self {
             core: Core::claim(),
-            cancel: CancelToken::default(),
-            runners: Vec::new(),
+            cancel: CancelToken::new(None),
+            runners: Runners::default(),
             buffer: vec![0; READ_BYTES].into(),
-            is_warm: false,
-            ran_warm: false,
             distrusts_warm: false,
-            cold_programs: Vec::new(),
         }
     }
 
     /// Makes `attempt` with warm starts where it can, and tells whether there was any.
     pub fn warmly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        (self.is_warm, self.ran_warm) = (!self.distrusts_warm, false);
+        (self.runners.may_warm, self.runners.ran_warm) = (!self.distrusts_warm, false);
         let result = attempt(self);
-        self.is_warm = false;
-        (result, self.ran_warm)
+        self.runners.may_warm = false;
+        (result, self.runners.ran_warm)
     }
 
     pub fn stay_cold(&mut self) {
@@ -81,29 +64,28 @@ impl Worker {
         arguments: &[OsString],
         input: &Content,
     ) -> Result<Batch> {
+        let cannot_store = || JudgeFailure::new("cannot store a program's output");
         self.with_runner(program, arguments, |worker, runner| {
-            let side = Child::start(runner, program, arguments, Some(input))?;
-            let mut session = Session::new([side], &mut worker.buffer, &worker.cancel);
-            let (mut output, mut written) = (Spool::default(), Ok(()));
-            session.await_quick_exit()?;
-            while !session.is_finished() {
-                session.step(|_, _, more| {
-                    if written.is_ok() {
-                        written = output.write_all(more)
-                    }
-                })?;
+            let mut child = spawn(runner, program, arguments, Input::File(input))?;
+            child.process.wait(QUICK_EXIT)?;
+            let check = || worker.cancel.check();
+            let (mut supervisor, mut output) = (Supervisor::new([child], &check), Spool::default());
+            while !supervisor.is_finished() {
+                let step = supervisor.step(&mut worker.buffer)?;
+                if let Some(Output { stream: Stream::Stdout, bytes, .. }) = step {
+                    output.write_all(bytes).with_context(cannot_store)?;
+                }
             }
-            let output = written.and_then(|()| output.finish());
-            let output =
-                output.with_context(|| JudgeFailure::new("cannot store a program's output"))?;
-            Ok(Batch { result: session.facts(0)?, output })
+            let result = RunResult::of(&supervisor.children[0], program)?;
+            Ok(Batch { result, output: output.finish().with_context(cannot_store)? })
         })
     }
 
     pub fn game(&mut self, program: &Program, interactor: &mut dyn Interactor) -> Result<Outcome> {
         self.with_runner(program, &[], |worker, runner| {
-            let side = Child::start(runner, program, &[], None)?;
-            game::play(Session::new([side], &mut worker.buffer, &worker.cancel), interactor)
+            let child = spawn(runner, program, &[], Input::Pipe)?;
+            let check = || worker.cancel.check();
+            game::play(Supervisor::new([child], &check), &mut worker.buffer, program, interactor)
         })
     }
 
@@ -117,11 +99,14 @@ impl Worker {
     ) -> Result<InteractiveRun> {
         self.with_runner(contestant, contestant_arguments, |worker, first| {
             worker.with_runner(interactor, interactor_arguments, |worker, second| {
-                let sides = [
-                    Child::start(first, contestant, contestant_arguments, None)?,
-                    Child::start(second, interactor, interactor_arguments, None)?,
+                let children = [
+                    spawn(first, contestant, contestant_arguments, Input::Pipe)?,
+                    spawn(second, interactor, interactor_arguments, Input::Pipe)?,
                 ];
-                interactive::fight(Session::new(sides, &mut worker.buffer, &worker.cancel), accepts)
+                let check = || worker.cancel.check();
+                let supervisor = Supervisor::new(children, &check);
+                let programs = [contestant, interactor];
+                interactive::relay(supervisor, &mut worker.buffer, programs, accepts)
             })
         })
     }
@@ -133,31 +118,20 @@ impl Worker {
         run: impl FnOnce(&mut Self, &mut Runner) -> Result<T>,
     ) -> Result<T> {
         self.cancel.check()?;
-        let (role, mut runner) = self.take_runner(program, arguments)?;
-        self.ran_warm |= role.warm_arguments.is_some();
-        let result = run(self, &mut runner);
-        if !runner.is_broken() {
-            self.runners.push((role, runner));
-            self.runners.drain(..self.runners.len().saturating_sub(MAX_RUNNERS));
-        }
+        let mut lease = self.runners.take(program, arguments)?;
+        let result = run(self, &mut lease.runner);
+        self.runners.put_back(lease);
         result
     }
+}
 
-    fn take_runner(&mut self, program: &Program, arguments: &[OsString]) -> Result<(Role, Runner)> {
-        let can_warm = self.is_warm && !self.cold_programs.contains(&program.id());
-        let warm_spec = program.warm_spec().filter(|_| can_warm);
-        let role =
-            Role { program: program.id(), warm_arguments: warm_spec.map(|_| arguments.len()) };
-        if let Some(place) = self.runners.iter().position(|(own, _)| *own == role) {
-            return Ok(self.runners.remove(place));
-        }
-        match warm_spec.map(|spec| Runner::warm(spec, arguments)) {
-            None => Ok((role, Runner::cold(&program.cold_spec())?)),
-            Some(Ok(runner)) => Ok((role, runner)),
-            Some(Err(_)) => {
-                self.cold_programs.push(program.id());
-                self.take_runner(program, arguments)
-            }
-        }
-    }
+fn spawn<'a>(
+    runner: &'a mut Runner,
+    program: &'a Program,
+    arguments: &[OsString],
+    input: Input<'_>,
+) -> Result<Child<'a>> {
+    let runtime = Box::new(|executables: &[String]| result::runtime(program, executables));
+    let budget = Budget { limits: program.limits, counts_stderr: program.counts_stderr, runtime };
+    Ok(Child::new(Process::spawn(runner, arguments, input)?, budget))
 }

@@ -9,7 +9,7 @@ use super::sandbox::Sandbox;
 /// Paths are `OsString`s because serde refuses a `PathBuf` that is not UTF-8.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LaunchSpec {
-    /// The first word is a path: nothing is looked up.
+    /// It starts with a path: nothing is looked up.
     pub command: Vec<OsString>,
     /// Changes to the environment. `None` removes a variable.
     pub environment: Vec<(OsString, Option<OsString>)>,

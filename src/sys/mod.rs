@@ -1,40 +1,26 @@
 //! Starting, watching and ending other people's programs.
 //!
-//! All `unsafe` code and all that is Linux-only lives here.
+//! All `unsafe` code and everything specific to a platform is in `linux`, whose interface is the
+//! list of re-exports below. Its core is one run: a `Runner` spawns a `Process`, which can be
+//! written to, sampled and killed, and `Events` gives its next event. A back end may do without
+//! warm starts (`Runner::warm` fails), deadlock probing (`Waiting::Unknown`) and the sandbox
+//! (`sandbox::check_support` fails). The `supervisor` holds runs to their limits on any platform.
 
-mod alarm;
-mod cores;
-pub mod fs;
-mod heap;
-mod idle;
+mod exit;
 mod launch_spec;
-pub mod launcher;
-pub mod pipes;
-mod process_tree;
-mod protocol;
-mod runner;
-mod sample;
-pub mod sandbox;
-pub mod signals;
-pub mod stdio;
+mod linux;
+pub mod supervisor;
 pub mod tool;
 pub mod warm;
 
-pub use alarm::Alarm;
-pub use cores::Core;
-pub use heap::release_large_blocks;
-pub use idle::{Idleness, Waiting};
+pub use exit::{Ending, Exit};
 pub use launch_spec::LaunchSpec;
-pub use protocol::{Ending, Exit};
-pub use runner::{Runner, Running};
-pub use sample::{Sample, own_busy_time};
-
-/// The kernel features that judging uses: a name, whether it works here, and what needs it.
-pub fn features() -> [(&'static str, bool, &'static str); 3] {
-    let readable = |path| std::fs::read(path).is_ok();
-    [
-        ("/proc/PID/syscall", readable("/proc/self/syscall"), "naming a deadlock at once"),
-        ("/proc/PID/schedstat", readable("/proc/self/schedstat"), "fair wall time under load"),
-        ("Landlock 6 and seccomp", sandbox::check_support().is_ok(), "--sandbox"),
-    ]
-}
+pub use linux::cores::Core;
+use linux::events::{Event, Events};
+pub use linux::features::features;
+pub use linux::heap::release_large_blocks;
+use linux::idle::{Idleness, Waiting};
+pub use linux::process::{Input, Process};
+pub use linux::runner::Runner;
+use linux::sample::{Sample, harness_busy_time};
+pub use linux::{fs, launcher, sandbox, signals, stdio};

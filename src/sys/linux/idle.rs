@@ -1,4 +1,4 @@
-//! Telling a program that waits for input from one that naps or computes.
+//! Telling a program that waits for input from one that sleeps or computes.
 //!
 //! `/proc/PID/task/TID/syscall` shows the call that each thread is blocked in. Whatever is not
 //! known to be an endless wait counts as possibly waking by itself.
@@ -18,7 +18,7 @@ pub enum Waiting {
     AlsoForInput,
     /// A signal stopped it, and nothing of its own can continue it.
     Stopped,
-    /// It runs or naps, or `/proc` cannot tell.
+    /// It runs or sleeps, or `/proc` cannot tell.
     Unknown,
 }
 
@@ -33,19 +33,18 @@ impl Waiting {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Idleness {
     pub waiting: Waiting,
-    /// Whether housekeeping threads were left out, which makes it less sure.
-    pub ignores_threads: bool,
+    /// False if housekeeping threads were left out.
+    pub is_sure: bool,
     progress: Vec<(i32, Duration)>,
 }
 
 impl Idleness {
-    /// `housekeeping` starts the names of a runtime's own threads, which wake on timers for ever.
-    pub fn of(sample: &Sample, stdin_inode: u64, housekeeping: &[String]) -> Self {
-        let is_own = |thread: &&Thread| {
+    pub(super) fn of(sample: &Sample, stdin_inode: u64, housekeeping: &[String]) -> Self {
+        let counts = |thread: &&Thread| {
             thread.stat.state != 'S'
                 || !housekeeping.iter().any(|name| thread.stat.name.starts_with(name))
         };
-        let threads: Vec<&Thread> = sample.threads.iter().filter(is_own).collect();
+        let threads: Vec<&Thread> = sample.threads.iter().filter(counts).collect();
         let blocks: Vec<Block> = (threads.iter())
             .map(|&thread| Probe { thread, stdin_inode }.block().unwrap_or(Block::Wakes))
             .collect();
@@ -59,7 +58,7 @@ impl Idleness {
             (_, _, false) => Waiting::Unknown,
         };
         let progress = threads.iter().map(|thread| (thread.stat.id, thread.busy)).collect();
-        Self { waiting, ignores_threads: threads.len() < sample.threads.len(), progress }
+        Self { waiting, is_sure: threads.len() == sample.threads.len(), progress }
     }
 }
 

@@ -6,7 +6,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::{MemfdFlags, OFlags};
+use rustix::fs::MemfdFlags;
 use rustix::pipe::PipeFlags;
 
 use crate::files::Content;
@@ -14,13 +14,6 @@ use crate::files::Content;
 /// Returns the reading end, then the writing end.
 pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok(rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?)
-}
-
-/// A pipe whose writing end never blocks.
-pub fn feeding_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
-    let (reading, writing) = pipe()?;
-    rustix::fs::fcntl_setfl(&writing, OFlags::NONBLOCK)?;
-    Ok((reading, writing))
 }
 
 /// A copy of `content` that can be read, sought and mapped, like the file a contest judge gives.
@@ -32,8 +25,8 @@ pub fn memory_file(content: &Content) -> io::Result<File> {
 }
 
 /// Waits for an event on any of `watched`. Returns false if a signal came first.
-pub fn wait(watched: &mut [PollFd<'_>], patience: Duration) -> io::Result<bool> {
-    let timeout = Timespec::try_from(patience).ok();
+pub fn wait(watched: &mut [PollFd<'_>], timeout: Duration) -> io::Result<bool> {
+    let timeout = Timespec::try_from(timeout).ok();
     match rustix::event::poll(watched, timeout.as_ref()) {
         Ok(_) => Ok(true),
         Err(rustix::io::Errno::INTR) => Ok(false),
@@ -41,10 +34,10 @@ pub fn wait(watched: &mut [PollFd<'_>], patience: Duration) -> io::Result<bool> 
     }
 }
 
-/// Whether a read would return at once, with data or at the end, within `patience`.
-pub fn is_readable(descriptor: BorrowedFd<'_>, patience: Duration) -> io::Result<bool> {
+/// Whether a read would return at once, with data or at the end, within `timeout`.
+pub fn is_readable(descriptor: BorrowedFd<'_>, timeout: Duration) -> io::Result<bool> {
     let mut watched = [PollFd::new(&descriptor, PollFlags::IN)];
-    wait(&mut watched, patience)?;
+    wait(&mut watched, timeout)?;
     Ok(!watched[0].revents().is_empty())
 }
 

@@ -17,22 +17,11 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
 };
 
+use super::signals;
+use crate::sys::{Ending, Exit};
+
 /// The longest request. The fork servers hold the same figure.
 pub const REQUEST_BYTES: usize = 16 << 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Exited(i32),
-    Signalled(i32),
-}
-
-/// How a run ended, and what its processes used.
-#[derive(Clone, Copy, Debug)]
-pub struct Exit {
-    pub ending: Ending,
-    pub cpu: Duration,
-    pub memory_kib: u64,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reply {
@@ -66,10 +55,9 @@ impl Reply {
 
     pub fn exit(self) -> Exit {
         let status = self.value as i32;
-        let ending = if libc::WIFSIGNALED(status) {
-            Ending::Signalled(libc::WTERMSIG(status))
-        } else {
-            Ending::Exited(libc::WEXITSTATUS(status))
+        let ending = match libc::WIFSIGNALED(status) {
+            true => signals::ending(libc::WTERMSIG(status)),
+            false => Ending::Exited(libc::WEXITSTATUS(status)),
         };
         let cpu = Duration::from_micros(self.cpu_us as u64);
         Exit { ending, cpu, memory_kib: self.memory_kib as u64 }

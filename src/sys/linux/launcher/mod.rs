@@ -14,9 +14,9 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, Signal};
 
 use self::image::Image;
-use super::launch_spec::LaunchSpec;
 use super::process_tree::ProcessTree;
 use super::protocol::{self, Reply};
+use crate::sys::LaunchSpec;
 
 /// The first argument that makes the binary a launcher. The second is its scratch folder.
 pub const ARGUMENT: &str = "--internal-launcher";
@@ -31,7 +31,7 @@ pub fn serve(scratch: &Path) -> io::Result<()> {
 }
 
 fn answer_requests(socket: BorrowedFd<'_>, scratch: &Path) -> io::Result<()> {
-    let child_events = take_charge()?;
+    let child_events = set_up()?;
     let mut buffer = vec![0; SPEC_BYTES];
     let length = protocol::receive(socket, &mut buffer)?;
     let spec: LaunchSpec = serde_json::from_slice(&buffer[..length])?;
@@ -40,11 +40,11 @@ fn answer_requests(socket: BorrowedFd<'_>, scratch: &Path) -> io::Result<()> {
         let program = image.start(request)?;
         let mut reply = Reply { kind: Reply::ENDED, value: 0, cpu_us: 0, memory_kib: 0 };
         let ended = wait_for(program, socket, child_events.as_fd(), &mut reply);
-        end_the_rest(program, &mut reply);
+        kill_leftovers(program, &mut reply);
         if !ended? {
             break;
         }
-        if let Some(errno) = image.start_failure(reply.exit().ending) {
+        if let Some(errno) = image.start_failure(&reply.exit().ending) {
             (reply.kind, reply.value) = (Reply::NOT_STARTED, errno.into());
         }
         reply.send(socket)?;
@@ -52,8 +52,8 @@ fn answer_requests(socket: BorrowedFd<'_>, scratch: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Sheds what was inherited, adopts orphans, and returns a descriptor that reports ended children.
-fn take_charge() -> io::Result<OwnedFd> {
+/// Drops what was inherited, adopts orphans, and returns a descriptor that reports ended children.
+fn set_up() -> io::Result<OwnedFd> {
     process::set_child_subreaper(Some(process::getpid()))?;
     let _ = rustix::thread::set_name(c"callbluff");
     // SAFETY: this process has one thread and owns no descriptor above 2 yet. The signal sets
@@ -101,7 +101,7 @@ fn wait_for(
     }
 }
 
-fn end_the_rest(program: Pid, reply: &mut Reply) {
+fn kill_leftovers(program: Pid, reply: &mut Reply) {
     let mut group = Some(program);
     loop {
         match reap(-1, reply) {

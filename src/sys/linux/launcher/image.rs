@@ -12,9 +12,9 @@ use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
-use crate::sys::launch_spec::LaunchSpec;
-use crate::sys::protocol::{Ending, Request};
+use crate::sys::linux::protocol::Request;
 use crate::sys::sandbox::Confinement;
+use crate::sys::{Ending, LaunchSpec};
 
 const NOT_STARTED_STATUS: i32 = 127;
 /// Keeps a program that writes a file without end from filling the disk.
@@ -47,8 +47,8 @@ impl Image {
             environment.into_iter().map(|(name, value)| [name, value].join("=".as_ref()));
 
         // A core size of 1 also stops a crash from being piped to a slow reporter.
-        lower_own_limit(Resource::Core, 1);
-        lower_own_limit(Resource::Fsize, FILE_BYTES);
+        lower_limit(Resource::Core, 1);
+        lower_limit(Resource::Fsize, FILE_BYTES);
         // If the machine runs out of memory all the same, our programs go first.
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
         let limits = [(Resource::Stack, spec.stack_bytes), (Resource::Cpu, spec.cpu_seconds)];
@@ -58,7 +58,7 @@ impl Image {
             environment: c_strings(assignments)?,
             folder: CString::new(spec.folder.unwrap_or_else(|| scratch.into()).into_vec())?,
             limits: (limits.into_iter())
-                .filter_map(|(resource, most)| Some((resource, soft_limit(resource, most?))))
+                .filter_map(|(resource, max)| Some((resource, soft_limit(resource, max?))))
                 .collect(),
             adopts_orphans: spec.adopts_orphans,
             confinement: spec.sandbox.map(|sandbox| sandbox.prepare(scratch)).transpose()?,
@@ -83,9 +83,9 @@ impl Image {
     }
 
     /// The `errno` that kept the last child from executing, if any did.
-    pub fn start_failure(&self, ending: Ending) -> Option<i32> {
+    pub fn start_failure(&self, ending: &Ending) -> Option<i32> {
         let mut errno = [0; 4];
-        (ending == Ending::Exited(NOT_STARTED_STATUS)
+        (*ending == Ending::Exited(NOT_STARTED_STATUS)
             && rustix::io::read(&self.failures.0, &mut errno).is_ok())
         .then(|| i32::from_ne_bytes(errno))
     }
@@ -126,20 +126,20 @@ impl Image {
 }
 
 /// The hard limit stays, because contest programs often raise their own stack limit.
-fn soft_limit(resource: Resource, most: u64) -> Rlimit {
+fn soft_limit(resource: Resource, max: u64) -> Rlimit {
     let maximum = process::getrlimit(resource).maximum;
-    Rlimit { current: Some(most.min(maximum.unwrap_or(u64::MAX))), maximum }
+    Rlimit { current: Some(max.min(maximum.unwrap_or(u64::MAX))), maximum }
 }
 
-fn lower_own_limit(resource: Resource, most: u64) {
-    let current = soft_limit(resource, most).current;
+fn lower_limit(resource: Resource, max: u64) {
+    let current = soft_limit(resource, max).current;
     let _ = process::setrlimit(resource, Rlimit { current, maximum: current });
 }
 
-fn c_strings(words: impl IntoIterator<Item = OsString>) -> io::Result<Vec<CString>> {
-    words.into_iter().map(|word| Ok(CString::new(word.into_vec())?)).collect()
+fn c_strings(strings: impl IntoIterator<Item = OsString>) -> io::Result<Vec<CString>> {
+    strings.into_iter().map(|string| Ok(CString::new(string.into_vec())?)).collect()
 }
 
-fn pointers<'a>(words: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
-    words.into_iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect()
+fn pointers<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
+    strings.into_iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
 }

@@ -6,13 +6,13 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::io::Errno;
 
-use crate::sys::pipes;
+use super::pipes;
 
-/// The default is a feed that was never open, for a program that reads a file.
+/// The default was never open, and is for a program that reads a file.
 #[derive(Default)]
 pub struct StdinWriter {
     pipe: Option<OwnedFd>,
-    pub inode: u64,
+    pub(super) inode: u64,
     backlog: VecDeque<u8>,
     is_closing: bool,
     /// The program closed its end while there was something to send.
@@ -21,8 +21,9 @@ pub struct StdinWriter {
 
 impl StdinWriter {
     /// Returns the program's end too.
-    pub fn open() -> io::Result<(Self, OwnedFd)> {
-        let (theirs, pipe) = pipes::feeding_pipe()?;
+    pub(super) fn open() -> io::Result<(Self, OwnedFd)> {
+        let (theirs, pipe) = pipes::pipe()?;
+        rustix::fs::fcntl_setfl(&pipe, rustix::fs::OFlags::NONBLOCK)?;
         let inode = rustix::fs::fstat(&pipe)?.st_ino;
         Ok((Self { pipe: Some(pipe), inode, ..Self::default() }, theirs))
     }
@@ -46,7 +47,7 @@ impl StdinWriter {
     }
 
     /// Writes what the pipe has room for.
-    pub fn flush(&mut self) {
+    pub(super) fn flush(&mut self) {
         while let Some(pipe) = self.pipe.as_ref().filter(|_| !self.backlog.is_empty()) {
             match rustix::io::write(pipe, self.backlog.as_slices().0) {
                 Ok(written) => drop(self.backlog.drain(..written)),
@@ -60,7 +61,7 @@ impl StdinWriter {
     }
 
     /// The pipe, if something waits for room in it.
-    pub fn congested(&self) -> Option<BorrowedFd<'_>> {
+    pub(super) fn congested(&self) -> Option<BorrowedFd<'_>> {
         self.pipe.as_ref().filter(|_| !self.backlog.is_empty()).map(AsFd::as_fd)
     }
 
@@ -78,7 +79,7 @@ impl StdinWriter {
     }
 
     /// Whether a read would block.
-    pub fn is_dry(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.pipe.is_some() && !self.has_unread()
     }
 }

@@ -70,14 +70,14 @@ impl Sandbox {
 
     fn file_rules(&self, scratch: &Path) -> Result<RulesetCreated, RulesetError> {
         let read = AccessFs::from_read(LANDLOCK);
-        let own = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        let write = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
         let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
         let writable = self.build_folder.iter().map(Path::new).chain([scratch]);
         empty_ruleset()?
             .add_rules(path_beneath_rules(SYSTEM_FOLDERS, read))?
             .add_rules(path_beneath_rules(&self.readable, read))?
             .add_rules(path_beneath_rules(DEVICES, device))?
-            .add_rules(path_beneath_rules(writable, own))
+            .add_rules(path_beneath_rules(writable, write))
     }
 }
 
@@ -112,10 +112,10 @@ pub(super) struct Confinement {
 impl Confinement {
     pub fn enter(&self) -> io::Result<()> {
         self.files.try_clone()?.restrict_self().map_err(io::Error::other)?;
-        // Root's powers reach past Landlock. Without new privileges, `execve` cannot restore them.
+        // Root's capabilities reach past Landlock. Without new privileges, `execve` cannot restore them.
         let none = CapabilitySet::empty();
-        let powers = CapabilitySets { effective: none, permitted: none, inheritable: none };
-        rustix::thread::set_capabilities(None, powers)?;
+        let capabilities = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, capabilities)?;
         for filter in &self.calls {
             seccompiler::apply_filter(filter).map_err(io::Error::other)?;
         }

@@ -1,7 +1,7 @@
 //! Finding every descendant of a process.
 //!
 //! Not every kernel lists a process's children, so this reads all of `/proc`, and remembers
-//! which processes are none of ours.
+//! which processes are not ours.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -60,53 +60,53 @@ pub fn numbered_entries(folder: &str) -> impl Iterator<Item = (i32, u64)> + use<
 pub struct ProcessTree {
     root: i32,
     /// Each with the inode of its `/proc` folder, which changes when an id is used again.
-    strangers: HashMap<i32, u64>,
+    unrelated: HashMap<i32, u64>,
 }
 
 impl ProcessTree {
     pub fn below(root: Pid) -> Self {
-        Self { root: root.as_raw_pid(), strangers: HashMap::new() }
+        Self { root: root.as_raw_pid(), unrelated: HashMap::new() }
     }
 
     /// The root's descendants, parents before their children.
-    pub fn take(&mut self) -> Vec<Stat> {
+    pub fn descendants(&mut self) -> Vec<Stat> {
         let listed: HashMap<i32, u64> = numbered_entries("/proc").collect();
-        self.strangers.retain(|pid, inode| listed.get(pid) == Some(inode));
-        let mut unplaced: Vec<Stat> = (listed.keys())
-            .filter(|&pid| *pid != self.root && !self.strangers.contains_key(pid))
+        self.unrelated.retain(|pid, inode| listed.get(pid) == Some(inode));
+        let mut undecided: Vec<Stat> = (listed.keys())
+            .filter(|&pid| *pid != self.root && !self.unrelated.contains_key(pid))
             .filter_map(|pid| Stat::read(&format!("/proc/{pid}")))
             .collect();
-        let mut family = HashSet::from([self.root]);
+        let mut ours = HashSet::from([self.root]);
         let mut descendants = Vec::new();
-        // A process whose parent ended during the listing stays unplaced until the next census.
+        // A process whose parent ended during the listing stays undecided until the next listing.
         loop {
-            let before = unplaced.len();
-            unplaced.retain(|stat| {
-                if family.contains(&stat.parent) {
-                    family.insert(stat.id);
+            let before = undecided.len();
+            undecided.retain(|stat| {
+                if ours.contains(&stat.parent) {
+                    ours.insert(stat.id);
                     descendants.push(stat.clone());
-                } else if stat.parent == 0 || self.strangers.contains_key(&stat.parent) {
-                    self.strangers.extend(listed.get(&stat.id).map(|&inode| (stat.id, inode)));
+                } else if stat.parent == 0 || self.unrelated.contains_key(&stat.parent) {
+                    self.unrelated.extend(listed.get(&stat.id).map(|&inode| (stat.id, inode)));
                 } else {
                     return true;
                 }
                 false
             });
-            if unplaced.len() == before {
+            if undecided.len() == before {
                 return descendants;
             }
         }
     }
 
     /// Continues the root, which a program can have stopped.
-    pub fn wake_root(&self) {
+    pub fn continue_root(&self) {
         if let Some(root) = Pid::from_raw(self.root) {
             let _ = kill_process(root, Signal::CONT);
         }
     }
 
     pub fn kill_all(&mut self) {
-        for pid in self.take().iter().filter_map(|stat| Pid::from_raw(stat.id)) {
+        for pid in self.descendants().iter().filter_map(|stat| Pid::from_raw(stat.id)) {
             let _ = kill_process(pid, Signal::KILL);
         }
     }

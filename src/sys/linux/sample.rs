@@ -92,7 +92,7 @@ impl Sample {
 }
 
 /// How long the calling thread has run, or queued to run.
-pub fn own_busy_time() -> Duration {
+pub fn harness_busy_time() -> Duration {
     busy_time("/proc/thread-self")
 }
 

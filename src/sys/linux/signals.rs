@@ -6,14 +6,13 @@ use rustix::time::{ClockId, clock_gettime};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::model::Interrupted;
-
-pub use libc::{SIGXCPU, SIGXFSZ};
+use crate::sys::Ending;
 
 const NEVER: i64 = i64::MAX;
 /// When the first request to end came, in milliseconds on the monotonic clock.
 static INTERRUPTED_AT: AtomicI64 = AtomicI64::new(NEVER);
-/// Tools such as `timeout` send one request twice, so a quick second one is no insistence.
-const INSISTENCE_MS: i64 = 1000;
+/// Tools such as `timeout` send one request twice, so a second one within this time is ignored.
+const REPEAT_MS: i64 = 1000;
 
 /// Undoes what a parent can pass on: with SIGCHLD ignored or blocked, children cannot be awaited.
 pub fn reset_inherited() {
@@ -45,7 +44,7 @@ pub fn catch_interrupts() -> std::io::Result<()> {
 fn on_interrupt() {
     let time = clock_gettime(ClockId::Monotonic);
     let now = time.tv_sec * 1000 + time.tv_nsec / 1_000_000;
-    if now - INTERRUPTED_AT.fetch_min(now, Ordering::Relaxed) > INSISTENCE_MS {
+    if now - INTERRUPTED_AT.fetch_min(now, Ordering::Relaxed) > REPEAT_MS {
         signal_hook::low_level::exit(128 + SIGINT);
     }
 }
@@ -58,9 +57,10 @@ pub fn check_interrupt() -> Result<(), Interrupted> {
     if is_interrupted() { Err(Interrupted) } else { Ok(()) }
 }
 
-/// Such as `SIGFPE (an integer division by zero)`.
-pub fn describe(signal: i32) -> String {
-    let cause = match signal {
+pub(super) fn ending(signal: i32) -> Ending {
+    let meaning = match signal {
+        libc::SIGXCPU => return Ending::CpuLimit,
+        libc::SIGXFSZ => return Ending::FileSizeLimit,
         libc::SIGSEGV => " (a bad memory access)",
         libc::SIGBUS => " (an access to memory that does not exist)",
         libc::SIGABRT => " (an abort, a failed assertion or an uncaught exception)",
@@ -68,8 +68,9 @@ pub fn describe(signal: i32) -> String {
         libc::SIGILL | libc::SIGTRAP => " (a trap, as after a missing return statement)",
         _ => "",
     };
-    match signal_hook::low_level::signal_name(signal) {
-        Some(name) => format!("{name}{cause}"),
+    let cause = match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("{name}{meaning}"),
         None => format!("signal {signal}"),
-    }
+    };
+    Ending::Crashed { cause, is_bad_access: signal == libc::SIGSEGV }
 }
