@@ -17,13 +17,16 @@ pub use export_assets::ExportAssets;
 pub use rules::{Conduct, Fault, Instance, Protocol, Rules, window};
 use rules::{MAX_ENUMERATED, chunks, halvings};
 
-use self::problem::BuiltinProblem;
+pub use self::problem::{Enumeration, Options};
 use crate::builtin::bluff::{Bluff, Board};
 use crate::builtin::froggie::{Froggie, Level};
 use crate::builtin::solvers::Solver;
 use crate::generators::Generated;
+use crate::model::Size;
+use crate::model::text::unknown_name;
+use crate::problem::Problem;
 use crate::problem::visualizer::Scene;
-use crate::problem::{Problem, Settings};
+use anyhow::{Result, anyhow};
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -35,7 +38,9 @@ pub struct BuiltIn {
     /// The name of each family, and what it is about.
     pub families: fn() -> Vec<(&'static str, &'static str)>,
     pub assets: &'static ExportAssets,
-    pub open: fn(&'static Self, &Settings) -> Box<dyn Problem>,
+    load: fn(&Self, &Options) -> Problem,
+    /// Every fair case up to a size.
+    pub enumerate: fn(Size) -> Result<Enumeration>,
 }
 
 pub static BUILT_IN: [BuiltIn; 3] = [
@@ -47,7 +52,8 @@ pub static BUILT_IN: [BuiltIn; 3] = [
         solvers: solvers::BLUFF,
         families: families::<Board>,
         assets: &ExportAssets::BLUFF,
-        open: |entry, settings| BuiltinProblem::boxed(Bluff::PEG, entry, settings),
+        load: |entry, options| problem::load(Bluff::PEG, entry, options),
+        enumerate: problem::enumerate::<Board>,
     },
     BuiltIn {
         name: "bluff-dmoj",
@@ -57,7 +63,8 @@ pub static BUILT_IN: [BuiltIn; 3] = [
         solvers: solvers::BLUFF_DMOJ,
         families: families::<Board>,
         assets: &ExportAssets::BLUFF_DMOJ,
-        open: |entry, settings| BuiltinProblem::boxed(Bluff::DMOJ, entry, settings),
+        load: |entry, options| problem::load(Bluff::DMOJ, entry, options),
+        enumerate: problem::enumerate::<Board>,
     },
     BuiltIn {
         name: "froggie",
@@ -67,9 +74,24 @@ pub static BUILT_IN: [BuiltIn; 3] = [
         solvers: solvers::FROGGIE,
         families: families::<Level>,
         assets: &ExportAssets::FROGGIE,
-        open: |entry, settings| BuiltinProblem::boxed(Froggie, entry, settings),
+        load: |entry, options| problem::load(Froggie, entry, options),
+        enumerate: problem::enumerate::<Level>,
     },
 ];
+
+impl BuiltIn {
+    pub fn load(&self, options: &Options) -> Problem {
+        (self.load)(self, options)
+    }
+}
+
+pub fn named(name: &str) -> Result<&'static BuiltIn> {
+    let names = BUILT_IN.each_ref().map(|problem| problem.name);
+    BUILT_IN
+        .iter()
+        .find(|problem| problem.name == name)
+        .ok_or_else(|| anyhow!(unknown_name("problem", name, &names)))
+}
 
 fn families<I: Generated>() -> Vec<(&'static str, &'static str)> {
     I::FAMILIES.iter().map(|family| (family.name, family.about)).collect()

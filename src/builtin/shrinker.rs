@@ -2,53 +2,84 @@
 
 use std::marker::PhantomData;
 
+use super::rules::Instance;
+use crate::files::Content;
 use crate::generators::{Extent, Generated, Request, generate};
-use crate::model::{Candidates, Reducer, Size};
+use crate::model::Size;
+use crate::problem::{Candidates, Shrinkable, Shrinker, TestCase};
 
-/// Near the simplest case of all, almost no draw is simpler, so the drawing has to end.
+/// Near the simplest case of all, almost no random case is simpler, so the drawing has to end.
 const MAX_DRAWS: u64 = 1000;
 
-pub struct InstanceReducer<I> {
+pub struct InstanceShrinker<I> {
     allows_disputed: bool,
     instance: PhantomData<I>,
 }
 
-impl<I: Generated> InstanceReducer<I> {
-    pub fn new(allows_disputed: bool) -> Self {
-        Self { allows_disputed, instance: PhantomData }
-    }
+struct Parsed<I> {
+    instance: I,
+    allows_disputed: bool,
+}
 
-    pub fn allows(&self, case: &I) -> bool {
-        self.allows_disputed || case.dispute().is_none()
-    }
-
-    fn files<'a>(&'a self, cases: impl Iterator<Item = I> + Send + 'a) -> Candidates<'a> {
-        Box::new(cases.filter(|case| self.allows(case)).map(|case| case.to_string().into_bytes()))
+pub fn to_case(name: impl Into<String>, instance: &impl Instance) -> TestCase {
+    let dispute = instance.dispute().map(|reason| format!("this case is disputed: {reason}"));
+    TestCase {
+        answer: Some(Content::Bytes(instance.answer().into_bytes())),
+        notes: dispute.into_iter().collect(),
+        is_valid_by_construction: true,
+        ..TestCase::new(name, instance.to_string())
     }
 }
 
-impl<I: Generated> Reducer for InstanceReducer<I> {
-    fn complexity(&self, input: &[u8]) -> Vec<u64> {
-        I::parse(input).map_or(vec![u64::MAX], |case| case.complexity())
+impl<I> InstanceShrinker<I> {
+    pub fn new(allows_disputed: bool) -> Self {
+        Self { allows_disputed, instance: PhantomData }
+    }
+}
+
+impl<I: Generated> Shrinker for InstanceShrinker<I> {
+    fn parse(&self, input: &[u8]) -> Option<Box<dyn Shrinkable>> {
+        Some(Box::new(Parsed {
+            instance: I::parse(input).ok()?,
+            allows_disputed: self.allows_disputed,
+        }))
+    }
+}
+
+impl<I: Generated> Parsed<I> {
+    fn candidates<'a>(&self, instances: impl Iterator<Item = I> + Send + 'a) -> Candidates<'a> {
+        let allows_disputed = self.allows_disputed;
+        let allowed =
+            instances.filter(move |instance| allows_disputed || instance.dispute().is_none());
+        Box::new(allowed.map(move |instance| Box::new(Self { instance, allows_disputed }) as _))
+    }
+}
+
+impl<I: Generated> Shrinkable for Parsed<I> {
+    fn to_case(&self) -> TestCase {
+        to_case(I::NOUN, &self.instance)
     }
 
-    fn smaller<'a>(&'a self, input: &[u8]) -> Candidates<'a> {
-        self.files(I::parse(input).into_iter().flat_map(I::smaller))
+    fn complexity(&self) -> Vec<u64> {
+        self.instance.complexity()
+    }
+
+    fn smaller(&self) -> Candidates<'_> {
+        self.candidates(self.instance.clone().smaller())
     }
 
     fn tiniest(&self) -> Candidates<'_> {
-        self.files(I::every(I::LARGEST))
+        self.candidates(I::every(I::LARGEST))
     }
 
-    fn random_below<'a>(&'a self, input: &[u8], seed: u64) -> Candidates<'a> {
-        let Ok(case) = I::parse(input) else { return Box::new(std::iter::empty()) };
-        let (size, bound) = (case.size(), case.complexity());
+    fn random_below(&self, seed: u64) -> Candidates<'_> {
+        let (size, bound) = (self.instance.size(), self.complexity());
         // With a row fewer, a simpler case may well be wider.
         let rows = (size.rows - 1).max(I::SMALLEST.rows);
         let flatter = Size::new(rows, (2 * size.columns).min(I::LARGEST.columns));
         let extents = [Extent::UpTo(size), Extent::UpTo(flatter), Extent::Exactly(size)];
         let draws = (0..MAX_DRAWS).zip(extents.into_iter().cycle());
-        let cases = draws.filter_map(move |(index, extent)| {
+        let drawn = draws.filter_map(move |(index, extent)| {
             generate::<I>(&Request {
                 seed,
                 index,
@@ -58,10 +89,14 @@ impl<I: Generated> Reducer for InstanceReducer<I> {
             })
             .ok()
         });
-        self.files(cases.map(|(_, case)| case).filter(move |case| case.complexity() < bound))
+        self.candidates(
+            drawn
+                .map(|(_, instance)| instance)
+                .filter(move |instance| instance.complexity() < bound),
+        )
     }
 
-    fn describe(&self, input: &[u8]) -> String {
-        I::parse(input).map_or_else(|_| format!("an invalid {}", I::NOUN), |case| case.describe())
+    fn describe(&self) -> String {
+        self.instance.describe()
     }
 }

@@ -5,15 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
-use super::context::JudgeContext;
 use super::options::{self, ProblemArgs, RunArgs};
 use super::status::Status;
-use crate::files;
-use crate::generators::{Extent, Request};
+use crate::builtin;
 use crate::model::Size;
 use crate::model::text::counted;
-use crate::problem::{Purpose, Settings};
-use crate::report::{console, progress};
+use crate::report::console;
+use crate::stress::generate;
 
 /// Generate fair test cases with their answers
 #[derive(clap::Args)]
@@ -52,39 +50,30 @@ pub fn run(args: &Args) -> Result<Status> {
         args.count == 1 || args.out.is_some(),
         "--count needs --out DIR: only one case is printed"
     );
-    let settings =
-        Settings { disputed: args.disputed, purpose: Purpose::Generate, ..Settings::default() };
-    let JudgeContext { problem, mut pool, .. } =
-        JudgeContext::open(&args.problem, &RunArgs::default(), &settings)?;
+    let Args { disputed, size, max_size, .. } = *args;
+    let builtin = builtin::Options {
+        disputed,
+        family: args.family.clone(),
+        size,
+        max_size,
+        ..Default::default()
+    };
+    let mut context =
+        args.problem.open(&RunArgs::default(), builtin, &["--tolerance", "--compare"])?;
     let seed = args.seed.unwrap_or_else(options::fresh_seed);
-    let up_to = Extent::UpTo(args.max_size.unwrap_or_else(|| problem.largest()));
-    let (family, extent) = (args.family.as_deref(), args.size.map_or(up_to, Extent::Exactly));
-    let request = Request { seed, index: 0, family, extent, disputed: args.disputed };
-
-    let Some(folder) = &args.out else {
-        let case = pool.run(|worker| problem.generate(worker, &request))?;
+    if let Some(folder) = &args.out {
+        generate::write_cases(&mut context, seed, args.count, folder)?;
+        console::note(&format!(
+            "wrote {} to {} (seed {seed})",
+            counted(args.count, "case"),
+            folder.display()
+        ));
+    } else {
+        let case = generate::one_case(&mut context, seed)?;
         if args.seed.is_none() {
             console::note(&format!("seed {seed}"));
         }
-        console::print_bytes(&case.input.bytes()?)?;
-        return Ok(Status::Success);
-    };
-    let progress = progress::cases("generating", Some(args.count));
-    let digits = args.count.to_string().len().max(3);
-    pool.map(0..args.count, |worker, index| {
-        let case = problem.generate(worker, &Request { index, ..request })?;
-        let name = format!("seed{seed}-{:0digits$}-{}", index + 1, case.name);
-        let (input_path, input) = (folder.join(format!("{name}.in")), case.input.bytes()?);
-        // The input comes last, so that whoever finds it finds its answer.
-        files::check_free(&input_path, &input)?;
-        if let Some(answer) = &case.answer {
-            files::create(&folder.join(format!("{name}.ans")), &answer.bytes()?)?;
-        }
-        progress.inc(1);
-        files::create(&input_path, &input)
-    })?;
-    drop(progress);
-    let cases = counted(args.count, "case");
-    console::note(&format!("wrote {cases} to {} (seed {seed})", folder.display()));
+        console::stream(|stdout| case.input.scan(|piece| stdout.write_all(piece)))?;
+    }
     Ok(Status::Success)
 }

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use rustix::stdio;
 
 use super::status::Status;
+use crate::builtin;
 use crate::files;
 use crate::formats::kattis::export::Referee;
 use crate::model::text::counted;
 use crate::model::{JudgeFailure, Outcome};
-use crate::problem;
 use crate::report::console;
 
 /// Be the interactor of another harness, with the program on stdin and stdout
@@ -90,7 +90,8 @@ fn kattis(args: &Args) -> Result<Status> {
     let (referee, outcome) = play(args)?;
     let mut message = summary(&outcome);
     if !outcome.verdict.is_accepted() {
-        message = format!("{message}\n\n{}", referee.problem.explain(&referee.case, &outcome));
+        message =
+            format!("{message}\n\n{}", referee.problem.evaluator.explain(&referee.case, &outcome));
     }
     let message = format!("{}\n", message.trim_end());
     files::replace(&folder.join("judgemessage.txt"), message.as_bytes())?;
@@ -122,7 +123,7 @@ fn testlib(args: &Args) -> Result<Status> {
 }
 
 fn play(args: &Args) -> Result<(Referee, Outcome)> {
-    let mut referee = Referee::new(problem::built_in(&args.problem)?, &args.input, args.max_steps)?;
+    let mut referee = Referee::new(builtin::named(&args.problem)?, &args.input, args.max_steps)?;
     let hang_up = || Ok(stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?);
     let outcome = referee.play(stdio::stdin(), stdio::stdout(), hang_up);
     Ok((referee, outcome.context("cannot talk to the program")?))

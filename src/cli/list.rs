@@ -5,8 +5,8 @@ use clap::ValueEnum;
 
 use super::status::Status;
 use crate::build::Languages;
+use crate::builtin::{BUILT_IN, BuiltIn};
 use crate::model::text::one_line;
-use crate::problem::{BUILT_IN, BuiltIn};
 use crate::report::console::{self, QUIET, styled};
 use crate::report::table;
 

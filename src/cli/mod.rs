@@ -1,7 +1,6 @@
 //! The command line: a file for each command.
 
 mod completions;
-mod context;
 mod doctor;
 mod export;
 mod fuzz;

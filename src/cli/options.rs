@@ -8,17 +8,23 @@ use anyhow::{Context, Result};
 use clap::{ValueEnum, value_parser};
 
 use crate::build::{Options, Submission};
-use crate::problem::{Convention, LooseFiles, Purpose, Settings};
+use crate::builtin;
+use crate::formats::LoadOptions;
+use crate::formats::loose::{LooseFiles, split_command};
+use crate::judge::JudgeContext;
+use crate::problem::Convention;
 use crate::report::rerun::{Rerun, not_a_flag};
+use crate::report::{console, progress};
+use crate::stress::ShrinkOptions;
 
-const LONGEST_SECONDS: f64 = 1e7;
+const MAX_SECONDS: f64 = 1e7;
 const LOOSE: &str = "Loose files";
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
     /// bluff, bluff-dmoj, froggie, a problem package (a folder or a zip), or custom for loose files
     pub problem: PathBuf,
-    /// A program that prints a case, given a seed as its argument
+    /// A program that prints a case; it gets a seed last, or where its arguments say: 'gen.cpp 10 {seed}'
     #[arg(long = "gen", value_name = "FILE", help_heading = LOOSE)]
     generator: Option<PathBuf>,
     /// A solution that is known to be right
@@ -36,10 +42,75 @@ pub struct ProblemArgs {
     /// How checker, interactor and validator are called [default: told from each one's source]
     #[arg(long, value_name = "NAME", help_heading = LOOSE)]
     convention: Option<Convention>,
+    /// Let numbers match within this error, absolute or relative
+    #[arg(long, value_name = "EPS", value_parser = tolerance, help_heading = LOOSE)]
+    tolerance: Option<f64>,
+    /// How an output is compared with the answer [default: tokens]
+    #[arg(long, value_name = "HOW", help_heading = LOOSE)]
+    compare: Option<Compare>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compare {
+    /// By tokens, ignoring case
+    Tokens,
+    /// By tokens
+    CaseSensitive,
+    /// White space counts too
+    Exact,
 }
 
 impl ProblemArgs {
-    pub fn loose_files(&self) -> LooseFiles {
+    /// Loads the problem, after a warning for each flag among `unused` that was given.
+    pub fn open(
+        &self,
+        run: &RunArgs,
+        builtin: builtin::Options,
+        unused: &[&str],
+    ) -> Result<JudgeContext> {
+        let has_judge = self.checker.is_some() || self.interactor.is_some();
+        for (flag, _) in self.given() {
+            let is_overruled = match flag {
+                "--tolerance" | "--compare" => has_judge,
+                "--convention" => !has_judge && self.validator.is_none(),
+                "--reference" => self.interactor.is_some() && self.checker.is_none(),
+                _ => false,
+            };
+            if is_overruled || unused.contains(&flag) {
+                console::warn(&format!("{flag} has no effect here"));
+            }
+        }
+        let options = LoadOptions {
+            cpu: run.time_limit,
+            memory_mib: run.memory_limit,
+            builtin: builtin::Options { max_steps: run.max_steps, ..builtin },
+            loose: self.loose_files(),
+            build: run.build_options()?,
+        };
+        JudgeContext::open(&self.problem, &options, run.jobs(), &progress::Stderr)
+    }
+
+    /// The files of the judge's programs, without their arguments.
+    pub fn program_paths(&self) -> Vec<PathBuf> {
+        let given = [&self.reference, &self.checker, &self.interactor, &self.validator];
+        given.into_iter().flatten().filter_map(|given| Some(split_command(given).ok()?.0)).collect()
+    }
+
+    /// A validator that the user names is run on the user's cases too.
+    pub fn has_validator(&self) -> bool {
+        self.validator.is_some()
+    }
+
+    fn loose_files(&self) -> LooseFiles {
+        let flags: &[&str] = match self.compare {
+            None | Some(Compare::Tokens) => &[],
+            Some(Compare::CaseSensitive) => &["case_sensitive"],
+            Some(Compare::Exact) => &["case_sensitive", "space_change_sensitive"],
+        };
+        let tolerance = self
+            .tolerance
+            .iter()
+            .flat_map(|error| ["float_tolerance".to_owned(), error.to_string()]);
         LooseFiles {
             generator: self.generator.clone(),
             reference: self.reference.clone(),
@@ -47,25 +118,27 @@ impl ProblemArgs {
             interactor: self.interactor.clone(),
             validator: self.validator.clone(),
             convention: self.convention,
+            comparison: flags.iter().map(|&flag| flag.to_owned()).chain(tolerance).collect(),
         }
     }
 
-    fn flags(&self) -> Vec<OsString> {
-        let convention =
-            self.convention.and_then(|own| Some(own.to_possible_value()?.get_name().into()));
-        let valued = [
-            ("--gen", &self.generator),
-            ("--reference", &self.reference),
-            ("--checker", &self.checker),
-            ("--interactor", &self.interactor),
-            ("--validator", &self.validator),
-            ("--convention", &convention),
+    /// Each flag that was given, with its value.
+    fn given(&self) -> Vec<(&'static str, OsString)> {
+        fn name(choice: Option<impl ValueEnum>) -> Option<OsString> {
+            Some(choice?.to_possible_value()?.get_name().into())
+        }
+        let path = |path: &Option<PathBuf>| path.as_deref().map(not_a_flag);
+        let flags = [
+            ("--gen", path(&self.generator)),
+            ("--reference", path(&self.reference)),
+            ("--checker", path(&self.checker)),
+            ("--interactor", path(&self.interactor)),
+            ("--validator", path(&self.validator)),
+            ("--convention", name(self.convention)),
+            ("--tolerance", self.tolerance.map(|error| format!("{error:e}").into())),
+            ("--compare", name(self.compare)),
         ];
-        valued
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.into(), not_a_flag(value.as_ref()?)]))
-            .flatten()
-            .collect()
+        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).collect()
     }
 }
 
@@ -104,16 +177,6 @@ impl RunArgs {
         self.jobs.map_or_else(cores, usize::from)
     }
 
-    pub fn settings(&self, purpose: Purpose) -> Settings {
-        Settings {
-            purpose,
-            cpu: self.time_limit,
-            memory_mib: self.memory_limit,
-            max_steps: self.max_steps,
-            ..Settings::default()
-        }
-    }
-
     pub fn build_options(&self) -> Result<Options> {
         let mut options = Options {
             language: self.language.clone(),
@@ -139,13 +202,15 @@ impl RunArgs {
         let valued = [
             ("--time-limit", self.time_limit.map(|limit| limit.as_secs_f64().to_string())),
             ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
-            ("--max-steps", self.max_steps.map(|most| most.to_string())),
+            ("--max-steps", self.max_steps.map(|max| max.to_string())),
             ("--language", self.language.clone()),
         ];
         let compile_flags =
-            self.compile_flags.iter().map(|own| ("--compile-flags", Some(own.clone())));
+            self.compile_flags.iter().map(|flags| ("--compile-flags", Some(flags.clone())));
         let given = valued.into_iter().chain(compile_flags);
-        let mut flags = problem.flags();
+        let of_problem = problem.given().into_iter().filter(|&(flag, _)| flag != "--gen");
+        let mut flags: Vec<OsString> =
+            of_problem.flat_map(|(flag, value)| [flag.into(), value]).collect();
         flags
             .extend(given.filter_map(|(flag, value)| Some([flag.into(), value?.into()])).flatten());
         flags.extend(self.sandbox.then(|| "--sandbox".into()));
@@ -156,15 +221,33 @@ impl RunArgs {
 
 #[derive(clap::Args)]
 pub struct ShrinkArgs {
-    /// How long to spend on shrinking a failure; 0 leaves it as it is
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    pub shrink_time: Duration,
+    /// How long to spend on shrinking a failure; 0 leaves it as it is [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    shrink_time: Option<Duration>,
     /// Where to save failures [default: callbluff-failures/PROBLEM]
     #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Start a new process for every case of a search, never a fork of a warm one
     #[arg(long)]
-    pub cold: bool,
+    cold: bool,
+}
+
+impl ShrinkArgs {
+    pub fn options(&self, allows_disputed: bool) -> ShrinkOptions {
+        let time = self.shrink_time.unwrap_or(Duration::from_secs(10));
+        ShrinkOptions { time, out: self.out.clone(), may_warm: !self.cold, allows_disputed }
+    }
+
+    pub fn warn_if_given(&self) {
+        let flags = [
+            ("--shrink-time", self.shrink_time.is_some()),
+            ("--out", self.out.is_some()),
+            ("--cold", self.cold),
+        ];
+        for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
+            console::warn(&format!("{flag} has no effect without --shrink"));
+        }
+    }
 }
 
 pub fn submissions(files: &[PathBuf], command: &[OsString]) -> Vec<Submission> {
@@ -182,7 +265,12 @@ pub fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("expected a number of seconds up to 10,000,000, such as 2 or 0.5")
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let error = text.parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
+    error.ok_or("expected a number that is not negative, such as 1e-6")
 }

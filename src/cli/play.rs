@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::options;
 use super::status::Status;
-use crate::generators::{Extent, Request};
+use crate::builtin;
 use crate::model::text::{counted, grouped, one_line, printable};
 use crate::model::{MIB, Size};
+use crate::problem::Problem;
 use crate::problem::TestCase;
 use crate::problem::interaction::Replay;
-use crate::problem::{self, Problem, Settings};
 use crate::report::{console, text_replay};
 use crate::run::Pool;
 use crate::tui;
@@ -48,11 +48,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let name = problem::built_in(&args.problem)?.name;
-    let problem = problem::open(name, &Settings::default())?;
-    let case = args.case(&*problem)?;
+    let options = builtin::Options {
+        family: args.family.clone(),
+        size: Some(args.size),
+        ..Default::default()
+    };
+    let problem = builtin::named(&args.problem)?.load(&options);
+    let name = &problem.name;
+    let case = args.case(&problem)?;
     let input = case.input.bytes()?;
-    let (visualizer, referee) = (problem.visualizer())
+    let (visualizer, referee) = (problem.visualizer.as_deref())
         .and_then(|visualizer| Some((visualizer, visualizer.referee(&input, None)?)))
         .with_context(|| {
             format!("{name} is not interactive; `callbluff replay` shows its cases")
@@ -63,11 +68,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let title = one_line(format!("{name}: {}", case.name).as_bytes());
     if !Screen::is_available() {
         converse(&mut game)?;
-        console::remark(&ruling(&*problem, &case, &game))?;
+        console::remark(&ruling(&problem, &case, &game))?;
     } else if tui::play::play(&title, visualizer, &input, &mut game)? {
         let still =
             visualizer.scene(&input, Some(&game.transcript)).as_ref().map(text_replay::still);
-        let ruling = ruling(&*problem, &case, &game);
+        let ruling = ruling(&problem, &case, &game);
         console::print(&format!("{title}\n{}{ruling}", still.unwrap_or_default()))?;
     } else {
         console::print(&format!("{title}\nleft without handing in a map\n"))?;
@@ -76,14 +81,14 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn case(&self, problem: &dyn Problem) -> Result<TestCase> {
+    fn case(&self, problem: &Problem) -> Result<TestCase> {
         if let Some(path) = &self.case {
-            return problem.load(path);
+            return problem.read_case(path);
         }
         let seed = self.seed.unwrap_or_else(options::fresh_seed);
-        let (family, extent) = (self.family.as_deref(), Extent::Exactly(self.size));
-        let request = Request { seed, index: 0, family, extent, disputed: false };
-        let case = Pool::new(1).run(|worker| problem.generate(worker, &request))?;
+        let generator =
+            problem.generator.as_ref().context("this problem has no generator: give --case")?;
+        let case = Pool::new(1).run(|worker| generator.generate(worker, seed, 0))?;
         Ok(TestCase { name: format!("{}, seed {seed}", case.name), ..case })
     }
 }
@@ -103,14 +108,14 @@ fn converse(game: &mut Replay) -> Result<()> {
     Ok(())
 }
 
-fn ruling(problem: &dyn Problem, case: &TestCase, game: &Replay) -> String {
+fn ruling(problem: &Problem, case: &TestCase, game: &Replay) -> String {
     let (outcome, steps) = (game.outcome(), game.referee.steps());
     let words = match outcome.verdict.is_accepted() {
         true => {
             let (taken, bound) = (counted(steps.taken, "step"), grouped(steps.bound));
             format!("in {taken}; the lower bound is {bound}")
         }
-        false => format!("{}\n{}", outcome.message, problem.explain(case, &outcome)),
+        false => format!("{}\n{}", outcome.message, problem.evaluator.explain(case, &outcome)),
     };
     format!("{} {}\n", console::verdict(outcome.verdict), printable(words.trim_end().as_bytes()))
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::build::{Build, Builder, Options, Submission};
+use crate::builtin::{self, BUILT_IN};
 use crate::files;
 use crate::files::Content;
 use crate::model::{JudgeFailure, MIB, Outcome, Transcript};
+use crate::problem::Problem;
 use crate::problem::TestCase;
 use crate::problem::interaction::{self, Replay};
-use crate::problem::{self, BUILT_IN, Problem, Settings};
 use crate::report::case_view::CaseView;
 use crate::run::Pool;
 
@@ -20,7 +21,7 @@ const SNIFFED_BYTES: u64 = 256;
 
 pub struct Recording {
     /// `None` unless it is built in.
-    pub problem: Option<Box<dyn Problem>>,
+    pub problem: Option<Problem>,
     pub case: TestCase,
     transcript: Option<Transcript>,
     /// A file does not say how its program ended, so this is known only if the lines decide it.
@@ -38,12 +39,12 @@ impl Recording {
         let files = Files::around(path)?;
         let folder = std::path::absolute(path)?;
         let folder = folder.parent().and_then(Path::file_name).and_then(|name| name.to_str());
-        let is_built_in = |name: &&str| problem::built_in(name).is_ok();
+        let is_built_in = |name: &&str| builtin::named(name).is_ok();
         match problem.or(folder.filter(is_built_in)) {
             Some(name) if !is_built_in(&name) && (name == "custom" || Path::new(name).exists()) => {
                 files.without_rules()
             }
-            Some(name) => files.as_problem(problem::built_in(name)?.name)?.completed(),
+            Some(name) => files.as_problem(builtin::named(name)?.name)?.completed(),
             None => files.as_likeliest()?.completed(),
         }
     }
@@ -56,10 +57,11 @@ impl Recording {
     /// A game that nobody has played is played by the bundled solver.
     fn completed(mut self) -> Result<Self> {
         let Some(problem) = &self.problem else { return Ok(self) };
-        if self.case_view().scene(problem.visualizer()).is_some() {
+        if self.case_view().scene(problem.visualizer.as_deref()).is_some() {
             return Ok(self);
         }
-        let solver = vec![std::env::current_exe()?.into(), "solve".into(), problem.name().into()];
+        let solver =
+            vec![std::env::current_exe()?.into(), "solve".into(), problem.name.clone().into()];
         let solver = Submission::Command(solver);
         let Build::Ready(solver) = problem.build(&Builder::new()?, &solver, &Options::default())?
         else {
@@ -143,11 +145,11 @@ impl Files {
     }
 
     fn as_problem(&self, name: &str) -> Result<Recording> {
-        let problem = problem::open(name, &Settings::default())?;
-        let visualizer = problem.visualizer().context("this problem has no replays")?;
+        let problem = builtin::named(name)?.load(&Default::default());
+        let visualizer = problem.visualizer.as_deref().context("this problem has no replays")?;
         let recorded = self.read_transcript(true)?;
         let mut case = match &self.input {
-            Some(path) => problem.load(path)?,
+            Some(path) => problem.read_case(path)?,
             None => {
                 let (name, input) =
                     (self.name(), recorded.as_ref().and_then(|it| visualizer.input_behind(it)));
@@ -167,7 +169,7 @@ impl Files {
             })?;
             let ruled = replay.outcome();
             if !ruled.verdict.is_accepted() {
-                explanation = problem.explain(&case, &ruled);
+                explanation = problem.evaluator.explain(&case, &ruled);
             }
             if replay.is_decided() || replay.has_erred() {
                 outcome = Some(ruled);

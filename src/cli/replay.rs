@@ -35,9 +35,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let recording = Recording::open(args.problem.as_deref(), &args.file)?;
-    let (case_view, problem) = (recording.case_view(), recording.problem.as_deref());
-    let visualizer = problem.and_then(|problem| problem.visualizer());
-    let name = problem.map(|own| own.name()).or(args.problem.as_deref()).unwrap_or("case");
+    let (case_view, problem) = (recording.case_view(), recording.problem.as_ref());
+    let visualizer = problem.and_then(|problem| problem.visualizer.as_deref());
+    let name = problem.map(|own| own.name.as_str()).or(args.problem.as_deref()).unwrap_or("case");
     let notes = case_view.case.notes.iter().map(String::as_str).chain(case_view.gap());
     notes.for_each(console::warn);
     if let Some(path) = &args.html {

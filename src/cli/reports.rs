@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::options::ProblemArgs;
+use super::status::Status;
 use crate::files;
 use crate::judge::ProgramResults;
 use crate::judge::suite::Plan;
+use crate::model::JudgeFailure;
 use crate::problem::Problem;
-use crate::report::{html, junit};
+use crate::report::{console, html, json, junit, terminal};
 
 /// Room for the games of a default suite, at several times the length that a plain search needs.
 const SHOWN_BYTES: usize = 12 << 20;
@@ -35,14 +38,38 @@ impl ReportArgs {
         if self.html.is_some() { showing } else { Plan { success_bytes: 0, ..showing } }
     }
 
-    pub fn write_files(&self, problem: &dyn Problem, programs: &[ProgramResults]) -> Result<()> {
+    /// Prints the summary or the JSON, and writes the files.
+    pub fn finish(&self, problem: &Problem, programs: &[ProgramResults]) -> Result<()> {
+        match self.json {
+            true => json::print_programs(&problem.name, programs)?,
+            false => console::print(&terminal::summary(programs))?,
+        }
+        self.write_files(problem, programs)
+    }
+
+    /// Under `--json`, a script gets a document even if the judge's side fails before any result.
+    pub fn with_json_errors(
+        &self,
+        problem: &ProblemArgs,
+        run: impl FnOnce() -> Result<Status>,
+    ) -> Result<Status> {
+        let result = run();
+        if let Some(error) =
+            result.as_ref().err().filter(|error| self.json && error.is::<JudgeFailure>())
+        {
+            json::print_judge_error(&problem.problem.to_string_lossy(), &format!("{error:#}"))?;
+        }
+        result
+    }
+
+    pub fn write_files(&self, problem: &Problem, programs: &[ProgramResults]) -> Result<()> {
         if let Some(path) = &self.junit {
-            files::replace(path, junit::document(problem.name(), programs)?.as_bytes())?;
+            files::replace(path, junit::document(&problem.name, programs)?.as_bytes())?;
         }
         if let Some(path) = &self.html {
             files::replace(
                 path,
-                html::results(problem.name(), problem.visualizer(), programs)?.as_bytes(),
+                html::results(&problem.name, problem.visualizer.as_deref(), programs)?.as_bytes(),
             )?;
         }
         Ok(())
@@ -63,12 +90,15 @@ pub fn plan_to_show(programs: usize, fail_fast: bool) -> Plan {
 /// With its value forgotten, the flag would take the next word, which is a program or a case.
 pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
-        let is_named_so =
-            path.extension().is_some_and(|own| own == "html" || own == "htm" || own == "xml");
-        if is_named_so || files::is_stream(&path) {
+        let is_named_so = path
+            .extension()
+            .is_some_and(|found| ["html", "htm", "xml"].iter().any(|known| found == *known));
+        if is_named_so || files::is_stream(&path) || !path.exists() {
             return Ok(path);
         }
-        let start = files::head(&path, 9).unwrap_or_default().to_ascii_lowercase();
+        let start = files::head(&path, 9)
+            .map_err(|_| "this file cannot be read, so it is left alone")?
+            .to_ascii_lowercase();
         let is_report = start.is_empty() || start.starts_with(b"<?xml") || start == b"<!doctype";
         is_report.then_some(path).ok_or("this file is not a report, so it is left alone")
     })

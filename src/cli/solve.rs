@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow};
 
 use super::status::Status;
+use crate::builtin;
 use crate::model::text::unknown_name;
-use crate::problem;
 
 /// Run a bundled solver on stdin and stdout
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let solvers = problem::built_in(&args.problem)?.solvers;
+    let solvers = builtin::named(&args.problem)?.solvers;
     let name = args.solver.as_deref().unwrap_or(solvers[0].name);
     let solver = solvers.iter().find(|solver| solver.name == name).ok_or_else(|| {
         let names: Vec<&str> = solvers.iter().map(|solver| solver.name).collect();

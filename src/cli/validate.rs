@@ -2,16 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use super::context::{JudgeContext, case_files};
 use super::options::{ProblemArgs, RunArgs};
 use super::status::Status;
+use crate::judge::validate::validate;
 use crate::model::text::{one_line, printable};
-
-use crate::files::Content;
-use crate::problem::TestCase;
-use crate::problem::{Problem, Purpose, Validity};
+use crate::problem::Validity;
 use crate::report::console::{self, BAD, DOUBTFUL, GOOD, styled};
 
 /// Sort case files into fair, disputed and invalid
@@ -33,20 +30,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let run = RunArgs::default();
-    let JudgeContext { problem, mut pool, .. } =
-        JudgeContext::open(&args.problem, &run, &run.settings(Purpose::Validate))?;
-    ensure!(problem.can_validate(), "there is no input validator to run: give --validator FILE");
-    let (names, paths) = match args.paths.is_empty() {
-        true => own_cases(&*problem)?,
-        false => case_files(&args.paths).map(|paths| (paths.clone(), paths))?,
-    };
-    let sorted =
-        pool.map(paths.iter(), |worker, path| Ok(problem.validate(worker, path, args.strict)))?;
+    let unused = ["--gen", "--reference", "--checker", "--interactor", "--tolerance", "--compare"];
+    let mut context = args.problem.open(&RunArgs::default(), Default::default(), &unused)?;
     let mut status = Status::Success;
-    for (path, validity) in names.iter().zip(sorted) {
+    for (path, validity) in validate(&mut context, &args.paths, args.strict)? {
         let (label, cause, is_fault) = match validity {
-            Ok(Validity::Fair) => (styled(GOOD, "fair    "), None, false),
+            Ok(Validity::Valid) => (styled(GOOD, "fair    "), None, false),
             Ok(Validity::Disputed(why)) => (styled(DOUBTFUL, "disputed"), Some(why), args.strict),
             Ok(Validity::Invalid(why)) => (styled(BAD, "invalid "), Some(why), true),
             Err(error) => {
@@ -61,18 +50,4 @@ pub fn run(args: &Args) -> Result<Status> {
         status = status.max(if is_fault { Status::Failure } else { Status::Success });
     }
     Ok(status)
-}
-
-/// What each of a package's inputs is called, and where it lies.
-fn own_cases(problem: &dyn Problem) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let locate = |case: TestCase| match case.input {
-        Content::File(path) => Some((case.path.unwrap_or(case.name.into()), path)),
-        _ => None,
-    };
-    let cases = problem.suite().context("name the files or folders to validate")?;
-    cases
-        .into_iter()
-        .map(locate)
-        .collect::<Option<_>>()
-        .context("name the files or folders to validate")
 }

@@ -3,20 +3,20 @@
 //! Names are looked at afresh each time, so it does not matter how an editor replaces a file.
 
 use std::io::{self, IsTerminal};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::context::case_files;
 use super::status::Status;
 use crate::build::{Languages, Options, Submission, local_files};
 use crate::files;
+use crate::judge::case_files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
 use crate::report::console;
+use crate::sys::fs::ChangeStamp;
 use crate::sys::signals;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -31,8 +31,8 @@ pub struct Watched<'a> {
     pub cases: &'a [PathBuf],
 }
 
-/// The inode, the size and the time of the last change. `None` while the file is missing.
-type Stamp = Option<(u64, u64, i64, i64)>;
+/// `None` while the file is missing.
+type Stamp = Option<ChangeStamp>;
 
 impl Watched<'_> {
     /// Runs now and after every change, until interrupted. Only the first run's error ends it.
@@ -99,5 +99,5 @@ impl Watched<'_> {
 
 fn stamp(path: &Path) -> Stamp {
     let file = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-    Some((file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+    Some(ChangeStamp::of(&file))
 }

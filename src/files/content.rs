@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 /// A `Spool` moves to disk past this size.
 const MAX_MEMORY_BYTES: usize = 256 << 10;
+const MAX_PIPED_BYTES: u64 = 1 << 30;
 const BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug)]
@@ -23,6 +25,19 @@ pub enum Content {
 
 impl Content {
     pub const EMPTY: Self = Self::Bytes(Vec::new());
+
+    /// A pipe can be read only once, so it is copied.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut file = File::open(path)?;
+        if file.metadata()?.is_file() {
+            return Ok(Self::File(std::path::absolute(path)?));
+        }
+        let mut spool = Spool::default();
+        if io::copy(&mut (&mut file).take(MAX_PIPED_BYTES + 1), &mut spool)? > MAX_PIPED_BYTES {
+            return Err(io::Error::other("too large: the limit for a pipe or a device is 1 GiB"));
+        }
+        spool.finish()
+    }
 
     pub fn path(&self) -> Option<&Path> {
         match self {
@@ -82,6 +97,33 @@ impl Content {
             let length = piece.len();
             reader.consume(length);
         }
+    }
+
+    /// Tells contents apart, within one run of callbluff.
+    pub fn fingerprint(&self) -> io::Result<u64> {
+        let mut hasher = DefaultHasher::new();
+        self.scan(|piece| {
+            hasher.write(piece);
+            Ok(())
+        })?;
+        Ok(hasher.finish())
+    }
+
+    /// Whether it holds nothing but white space.
+    pub fn is_blank(&self) -> bool {
+        self.open().is_ok_and(|reader| {
+            reader.bytes().map_while(Result::ok).all(|byte| byte.is_ascii_whitespace())
+        })
+    }
+
+    pub fn count_lines(&self) -> io::Result<u64> {
+        let (mut newlines, mut last) = (0, b'\n');
+        self.scan(|piece| {
+            newlines += piece.iter().filter(|&&byte| byte == b'\n').count() as u64;
+            last = piece[piece.len() - 1];
+            Ok(())
+        })?;
+        Ok(newlines + u64::from(last != b'\n'))
     }
 
     /// For what is kept for each of any number of cases.

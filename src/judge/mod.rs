@@ -1,6 +1,15 @@
 //! Judging programs on the cases of a problem.
 
+mod cases;
+mod context;
+mod listener;
 mod results;
 pub mod suite;
+mod time_limit;
+pub mod validate;
+pub mod verify;
 
-pub use results::{CaseResult, Expectation, ProgramResults};
+pub use cases::{Selection, case_files};
+pub use context::{JudgeContext, Needs};
+pub use listener::{Listener, Progress};
+pub use results::{CaseResult, Counterexample, ProgramResults};

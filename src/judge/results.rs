@@ -1,11 +1,11 @@
 //! What judging has found out about a program.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::{Outcome, Steps, Verdict};
-use crate::problem::TestCase;
-use crate::stress::Counterexample;
+use crate::problem::{Problem, TestCase};
 
 #[derive(Clone)]
 pub struct CaseResult {
@@ -16,8 +16,52 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
+    pub fn new(problem: &Problem, case: Arc<TestCase>, outcome: Outcome) -> Self {
+        let needs_none = outcome.verdict.is_accepted() || case.judge_error.is_some();
+        let explanation =
+            if needs_none { String::new() } else { problem.evaluator.explain(&case, &outcome) };
+        Self { case, outcome, explanation }
+    }
+
     pub fn has_failed(&self) -> bool {
         !self.outcome.verdict.is_accepted()
+    }
+}
+
+/// The results of a group's cases, added up.
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+}
+
+/// A failure that was run again, and made as small as it could be.
+pub struct Counterexample {
+    pub judged: CaseResult,
+    /// The case that first failed and its size, if a simpler one has replaced it.
+    pub shrunk_from: Option<(Arc<TestCase>, String)>,
+    /// The failure did not always repeat, so `judged` is the original.
+    pub is_flaky: bool,
+    /// No validator has seen the shrunk case, so it may break the problem's constraints.
+    pub is_unvalidated: bool,
+    /// Shrinking was stopped, so a smaller case may fail too.
+    pub is_unfinished: bool,
+    pub saved_as: Option<PathBuf>,
+    /// The original of an unvalidated case is saved beside it.
+    pub original_saved_as: Option<PathBuf>,
+}
+
+impl Counterexample {
+    pub fn as_found(judged: CaseResult) -> Self {
+        Self {
+            judged,
+            shrunk_from: None,
+            is_flaky: false,
+            is_unvalidated: false,
+            is_unfinished: false,
+            saved_as: None,
+            original_saved_as: None,
+        }
     }
 }
 
@@ -32,10 +76,15 @@ pub struct Expectation {
 pub struct ProgramResults {
     /// Safe to print.
     pub name: String,
-    /// The compiler's words, if it refused the program.
+    /// Why it could not be run at all, such as a missing toolchain.
+    pub not_run: Option<String>,
+    /// The compiler's output, if the program did not compile.
     pub compile_error: Option<String>,
     /// In the order of the suite.
     pub cases: Vec<CaseResult>,
+    /// The total, in a scored problem.
+    pub score: Option<f64>,
+    pub groups: Vec<GroupResult>,
     pub was_interrupted: bool,
     /// Its first failure, shrunk.
     pub counterexample: Option<Counterexample>,
@@ -44,18 +93,18 @@ pub struct ProgramResults {
 
 impl ProgramResults {
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases.iter().filter(|judged| judged.has_failed())
+        self.cases.iter().filter(|result| result.has_failed())
     }
 
     /// That of its first failing case. `None` if it was interrupted before any had failed.
     pub fn verdict(&self) -> Option<Verdict> {
-        let failure = self.failures().next().map(|judged| judged.outcome.verdict);
+        let failure = self.failures().next().map(|result| result.outcome.verdict);
         let compile_error = self.compile_error.as_ref().map(|_| Verdict::CompileError);
         compile_error.or(failure).or((!self.was_interrupted).then_some(Verdict::Accepted))
     }
 
     pub fn has_judge_error(&self) -> bool {
-        self.failures().any(|judged| judged.outcome.verdict == Verdict::JudgeError)
+        self.failures().any(|result| result.outcome.verdict == Verdict::JudgeError)
     }
 
     /// Whether it did what it should: what `verify` expects, or else pass.
@@ -67,17 +116,17 @@ impl ProgramResults {
     }
 
     pub fn most_cpu(&self) -> Duration {
-        self.cases.iter().map(|judged| judged.outcome.usage.cpu).max().unwrap_or_default()
+        self.cases.iter().map(|result| result.outcome.usage.cpu).max().unwrap_or_default()
     }
 
     pub fn most_memory_kib(&self) -> u64 {
-        self.cases.iter().map(|judged| judged.outcome.usage.memory_kib).max().unwrap_or_default()
+        self.cases.iter().map(|result| result.outcome.usage.memory_kib).max().unwrap_or_default()
     }
 
     /// Summed over the accepted cases.
     pub fn steps(&self) -> Option<Steps> {
-        let accepted = self.cases.iter().filter(|judged| !judged.has_failed());
+        let accepted = self.cases.iter().filter(|result| !result.has_failed());
         let add = |a: Steps, b: Steps| Steps { taken: a.taken + b.taken, bound: a.bound + b.bound };
-        accepted.filter_map(|judged| judged.outcome.steps).reduce(add)
+        accepted.filter_map(|result| result.outcome.steps).reduce(add)
     }
 }

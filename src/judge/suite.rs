@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::{CaseResult, ProgramResults};
+use super::context::JudgeContext;
+use super::results::{CaseResult, ProgramResults};
+use crate::build::Build;
 use crate::model::Interrupted;
+use crate::model::text::counted;
 use crate::problem::TestCase;
-use crate::run::Pool;
-use crate::stress::Target;
 
-const OUTPUT_BYTES: usize = 16 << 10;
 const SHORT_STDERR_BYTES: usize = 512;
 
 #[derive(Clone, Copy)]
@@ -27,62 +27,106 @@ pub struct Plan {
 
 /// After an interruption, gives the results so far.
 pub fn judge(
-    pool: &mut Pool,
-    target: Target<'_>,
+    context: &mut JudgeContext,
+    name: String,
+    build: &Build,
     cases: &[Arc<TestCase>],
     plan: Plan,
-    on_judged: &(dyn Fn(&CaseResult) + Sync),
 ) -> Result<ProgramResults> {
-    let ledger = Mutex::new(Ledger { judged: BTreeMap::new(), first_failure: usize::MAX, plan });
-    let stopped = pool.find(cases.iter().enumerate(), |worker, (place, case)| {
-        let judged = target.explained(Arc::clone(case), target.judge(worker, case)?);
-        on_judged(&judged);
-        let stops = plan.fail_fast && judged.has_failed();
-        ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(place, judged);
-        Ok(stops.then_some(()))
+    let program = match build {
+        Build::Ready(program) => program,
+        Build::CompileError(message) => {
+            return Ok(ProgramResults {
+                name,
+                compile_error: Some(message.clone()),
+                ..Default::default()
+            });
+        }
+    };
+    let JudgeContext { problem, pool, listener, .. } = context;
+    let mut paths = cases.iter().filter_map(|case| case.path.as_deref());
+    if let Some(path) = paths.find(|path| program.sandbox_exposes(path)) {
+        listener.warn(&format!("the sandbox lets {name} read {}", path.display()));
+    }
+    let progress = listener.counting(&name, Some(cases.len() as u64));
+    let collector = Mutex::new(Collector {
+        results: BTreeMap::new(),
+        failures: 0,
+        first_failure: usize::MAX,
+        plan,
     });
-    let mut judged = ledger.into_inner().unwrap_or_else(PoisonError::into_inner).judged;
+    let stopped = pool.find(cases.iter().enumerate(), |worker, (index, case)| {
+        let result =
+            CaseResult::new(problem, Arc::clone(case), problem.judge(worker, program, case)?);
+        let (verdict, has_failed) = (result.outcome.verdict, result.has_failed());
+        let mut collector = collector.lock().unwrap_or_else(PoisonError::into_inner);
+        collector.add(index, result);
+        if has_failed {
+            progress.set_message(format!("{} failed, the latest {verdict}", collector.failures));
+        }
+        progress.advance();
+        Ok((plan.fail_fast && has_failed).then_some(()))
+    });
+    drop(progress);
+    let mut results = collector.into_inner().unwrap_or_else(PoisonError::into_inner).results;
     let was_interrupted = match stopped {
         Ok(stop) => {
             // What ran ahead of the first failure would depend on the number of workers.
-            judged.retain(|&place, _| stop.is_none_or(|(last, ())| place <= last));
+            results.retain(|&index, _| stop.is_none_or(|(last, ())| index <= last));
             false
         }
         Err(error) if error.is::<Interrupted>() => true,
         Err(error) => return Err(error),
     };
-    let cases = judged.into_values().collect();
-    Ok(ProgramResults { cases, was_interrupted, ..ProgramResults::default() })
+    let mut warnings = BTreeMap::new();
+    for warning in results.values().flat_map(|result| &result.outcome.warnings) {
+        *warnings.entry(warning).or_insert(0) += 1;
+    }
+    for (warning, count) in warnings {
+        listener.warn(&format!("{name}, on {}: {warning}", counted(count, "case")));
+    }
+    Ok(ProgramResults {
+        name,
+        cases: results.into_values().collect(),
+        was_interrupted,
+        ..Default::default()
+    })
 }
 
-/// Keeps every result, but only as much of their bulk as the plan has room for.
-struct Ledger {
-    judged: BTreeMap<usize, CaseResult>,
+/// Keeps every result, but only as much of their output as the plan has room for.
+struct Collector {
+    results: BTreeMap<usize, CaseResult>,
+    failures: u64,
     first_failure: usize,
     plan: Plan,
 }
 
-impl Ledger {
-    fn enter(&mut self, place: usize, mut judged: CaseResult) {
-        let has_failed = judged.has_failed();
-        let outcome = &mut judged.outcome;
-        outcome.output = outcome.output[..outcome.output.len().min(OUTPUT_BYTES)].to_vec();
-        let transcript_bytes = outcome.transcript.as_ref().map_or(0, |own| own.as_bytes().len());
-        let bulk = transcript_bytes + outcome.output.len() + outcome.stderr.len();
+impl Collector {
+    fn add(&mut self, index: usize, mut result: CaseResult) {
+        let has_failed = result.has_failed();
+        self.failures += u64::from(has_failed);
+        let outcome = &mut result.outcome;
+        let transcript_bytes =
+            outcome.transcript.as_ref().map_or(0, |transcript| transcript.as_bytes().len());
+        let excerpt_bytes = outcome
+            .difference
+            .as_ref()
+            .map_or(0, |difference| difference.expected.text.len() + difference.got.text.len());
+        let bytes = transcript_bytes + excerpt_bytes + outcome.output.len() + outcome.stderr.len();
         let room =
             if has_failed { &mut self.plan.failure_bytes } else { &mut self.plan.success_bytes };
-        let is_first = has_failed && place < self.first_failure;
+        let is_first = has_failed && index < self.first_failure;
         if is_first {
-            self.first_failure = place;
+            self.first_failure = index;
         }
-        if bulk <= *room {
-            *room -= bulk;
-        } else if !is_first || bulk > self.plan.first_failure_bytes {
+        if bytes <= *room {
+            *room -= bytes;
+        } else if !is_first || bytes > self.plan.first_failure_bytes {
             let kept = if has_failed { SHORT_STDERR_BYTES } else { 0 };
             outcome.stderr = outcome.stderr[outcome.stderr.len().saturating_sub(kept)..].to_vec();
-            (outcome.transcript, outcome.output) = (None, Vec::new());
+            (outcome.transcript, outcome.output, outcome.difference) = (None, Vec::new(), None);
             outcome.is_stripped = true;
         }
-        self.judged.insert(place, judged);
+        self.results.insert(index, result);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Mistake, Steps, Transcript, Verdict};
+use super::{Difference, Mistake, Steps, Transcript, Verdict};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
@@ -14,6 +14,8 @@ pub struct Usage {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub verdict: Verdict,
+    /// The points that a checker or an interactor gave, or that the case is worth.
+    pub score: Option<f64>,
     /// The class of a wrong answer, and empty under other verdicts.
     pub kind: &'static str,
     /// The cause, for a person. Empty under AC.
@@ -24,8 +26,9 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     pub usage: Usage,
     pub steps: Option<Steps>,
-    /// What a batch program printed.
+    /// The start of what a batch program printed.
     pub output: Vec<u8>,
+    pub difference: Option<Difference>,
     /// What an interactive program and its judge said.
     pub transcript: Option<Transcript>,
     /// The head and tail of stderr.
@@ -35,9 +38,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// How much of the output is kept.
+    pub const OUTPUT_BYTES: u64 = 16 << 10;
+
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             verdict,
+            score: None,
             kind: "",
             message: message.into(),
             judge_message: String::new(),
@@ -45,6 +52,7 @@ impl Outcome {
             usage: Usage::default(),
             steps: None,
             output: Vec::new(),
+            difference: None,
             transcript: None,
             stderr: Vec::new(),
             is_stripped: false,

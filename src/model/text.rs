@@ -3,6 +3,8 @@
 use std::fmt::Write;
 
 const QUOTED_CHARACTERS: usize = 60;
+const MESSAGE_LINES: usize = 12;
+const MESSAGE_LINE_CHARACTERS: usize = 500;
 
 /// Shows control characters and invalid UTF-8 as escapes. Newlines and tabs stay.
 pub fn printable(bytes: &[u8]) -> String {
@@ -33,12 +35,21 @@ pub fn quoted(bytes: &[u8]) -> String {
     format!("\"{}\"", clipped(&one_line(start), QUOTED_CHARACTERS))
 }
 
-/// At most `most` characters of `text`, with an ellipsis where more follow.
-pub fn clipped(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+/// At most `max` characters of `text`, with an ellipsis where more follow.
+pub fn clipped(text: &str, max: usize) -> String {
+    match text.char_indices().nth(max) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// The end of a message, where a program that prints as it goes has its conclusion.
+pub fn last_lines(message: &[u8]) -> String {
+    let text = printable(message.trim_ascii()).replace("\\r\n", "\n");
+    let lines: Vec<&str> = text.lines().collect();
+    let start = lines.len().saturating_sub(MESSAGE_LINES);
+    let shown = lines[start..].iter().map(|line| clipped(line, MESSAGE_LINE_CHARACTERS));
+    (start > 0).then(|| "…".to_owned()).into_iter().chain(shown).collect::<Vec<_>>().join("\n")
 }
 
 /// `4036` as `4,036`.

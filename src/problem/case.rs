@@ -1,24 +1,116 @@
-//! One test case.
+//! One test case, and reading one from the user's files.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::files::Content;
+use anyhow::{Context, Result, ensure};
+
+use crate::files::{self, Content, Undecodable};
+
+const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
+const INSPECTED_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Debug)]
 pub struct TestCase {
     pub name: String,
     pub input: Content,
-    /// The expected output, where the problem cannot compute it from the input.
     pub answer: Option<Content>,
     /// The user's file that this came from.
     pub path: Option<PathBuf>,
+    pub options: Arc<CaseOptions>,
     /// Things to tell the user about this case, such as why it is disputed.
     pub notes: Vec<String>,
+    /// It was made from the same description that the in-process validator checks.
+    pub is_valid_by_construction: bool,
+    /// Why the judge's side could not prepare it. Every program gets JE on such a case.
+    pub judge_error: Option<String>,
+}
+
+/// What a case asks for beyond its input and its answer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CaseOptions {
+    /// For the contestant's program.
+    pub arguments: Vec<String>,
+    pub checkers: Arguments,
+    pub validators: Arguments,
+    /// A folder of files that the program finds in its working folder.
+    pub files: Option<PathBuf>,
+}
+
+/// The arguments of several programs in one role.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arguments {
+    pub shared: Vec<String>,
+    /// By a program's file name, with or without its extension.
+    pub named: BTreeMap<String, Vec<String>>,
 }
 
 impl TestCase {
     pub fn new(name: impl Into<String>, input: impl Into<Vec<u8>>) -> Self {
-        let input = Content::Bytes(input.into());
-        Self { name: name.into(), input, answer: None, path: None, notes: Vec::new() }
+        Self::with_input(name, Content::Bytes(input.into()))
+    }
+
+    pub fn with_input(name: impl Into<String>, input: Content) -> Self {
+        Self {
+            name: name.into(),
+            input,
+            answer: None,
+            path: None,
+            options: Arc::default(),
+            notes: Vec::new(),
+            is_valid_by_construction: false,
+            judge_error: None,
+        }
+    }
+
+    /// Reads a file that a person saved, and the answer beside it.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut notes = Vec::new();
+        let input = read_data(path, &mut notes)?;
+        let answer = Self::answer_beside(path).map(|answer| read_data(&answer, &mut notes));
+        let answer = answer.transpose()?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Self { answer, notes, path: Some(path.to_owned()), ..Self::with_input(name, input) })
+    }
+
+    pub fn answer_beside(input: &Path) -> Option<PathBuf> {
+        let mut answers = ANSWER_EXTENSIONS.iter().map(|extension| input.with_extension(extension));
+        answers.find(|answer| answer != input && answer.is_file())
+    }
+}
+
+/// The file as a judge would hold it: without a byte-order mark, and with plain newlines.
+fn read_data(path: &Path, notes: &mut Vec<String>) -> Result<Content> {
+    let name = path.display();
+    let saved = Content::of_file(path).with_context(|| format!("cannot read {name}"))?;
+    let data = files::normalize(&saved).with_context(|| format!("cannot read {name}"))?;
+    let data = data.unwrap_or(saved).on_disk()?;
+    let head = data.head(INSPECTED_BYTES)?;
+    ensure!(!head.iter().take(2).any(|&byte| byte == 0), "{name}: {}", Undecodable::CAUSE);
+    // A generator may print any bytes, and its saved case must reach the program unchanged.
+    if str::from_utf8(&head).is_err_and(|error| error.error_len().is_some()) {
+        notes.push(format!(
+            "the encoding of {name} is not UTF-8, so its bytes are used as they are"
+        ));
+    }
+    Ok(data)
+}
+
+impl CaseOptions {
+    pub fn program_arguments(&self) -> Vec<OsString> {
+        self.arguments.iter().map(Into::into).collect()
+    }
+}
+
+impl Arguments {
+    pub fn named_for(&self, program: &Path) -> Option<&Vec<String>> {
+        let names = [program.file_name(), program.file_stem()].into_iter().flatten();
+        names.filter_map(|name| self.named.get(name.to_str()?)).next()
+    }
+
+    pub fn of(&self, program: &Path) -> impl Iterator<Item = OsString> {
+        self.shared.iter().chain(self.named_for(program).into_iter().flatten()).map(Into::into)
     }
 }

@@ -1,205 +1,209 @@
-//! What the engine judges.
+//! A problem as data, whatever form it came in, and the programs on its judge's side.
 
 mod case;
-mod expected;
-pub mod external;
+mod checker_dir;
+pub mod compare;
+mod convention;
+mod evaluator;
+mod explain;
+mod generator;
+mod group;
 pub mod interaction;
+mod judge_program;
+mod program_evaluator;
+mod reference;
+mod ruling;
+mod shrinker;
+mod solution;
 mod text;
+mod validator;
 pub mod visualizer;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-pub use crate::builtin::{BUILT_IN, BuiltIn};
-pub use case::TestCase;
-pub use expected::{Expected, Rule};
-pub use external::{Convention, LooseFiles};
+pub use case::{Arguments, CaseOptions, TestCase};
+pub use convention::Convention;
+pub use evaluator::{AnswerUse, Evaluator};
+pub use generator::{Generator, ProgramGenerator};
+pub use group::{Group, Node, TestData};
+pub use judge_program::{JudgeProgram, JudgeProgramSpec, Role};
+pub use program_evaluator::ProgramEvaluator;
+pub use reference::Reference;
+pub use shrinker::{Candidates, Shrinkable, Shrinker};
+pub use solution::{Expected, JurySolution, Rule};
+pub use text::TextShrinker;
+pub use validator::{Validator, Validity};
 
+use self::visualizer::Visualizer;
 use crate::build::{Build, Builder, Options, Program, Submission};
 use crate::files::Content;
-use crate::formats::kattis::Package;
-use crate::generators::Request;
-use crate::model::text::unknown_name;
-use crate::model::{Limits, Outcome, Reducer, Size};
-use crate::problem::visualizer::Visualizer;
-use crate::run::{Pool, Worker};
+use crate::model::{JudgeFailure, Limits, Outcome, Verdict};
+use crate::run::Worker;
 
-/// The name of the problem that is made of loose files.
-const CUSTOM: &str = "custom";
-
-/// What a problem is opened for, which decides which of the judge's programs are built.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Purpose {
-    #[default]
-    Judge,
-    Verify,
-    /// Judging, and fuzzing or shrinking.
-    Search,
-    Generate,
-    Validate,
-}
-
-/// Something to tell the user about a problem.
-pub enum Diagnostic {
-    Note(String),
-    Warning(String),
-}
-
-/// What the user may change about a problem.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub cpu: Option<Duration>,
-    pub memory_mib: Option<u64>,
-    pub max_steps: Option<u64>,
-    /// Whether disputed cases may be made, and shrunk to.
-    pub disputed: bool,
-    pub loose: LooseFiles,
-    pub purpose: Purpose,
-}
-
-impl Settings {
-    pub fn limits(&self, usual: Limits) -> Limits {
-        let memory_mib = self.memory_mib.unwrap_or(usual.memory_mib);
-        Limits { memory_mib, ..usual.with_cpu(self.cpu.unwrap_or(usual.cpu)) }
-    }
-}
-
-pub enum Validity {
-    Fair,
-    /// With the reason.
-    Disputed(String),
-    /// With the line and cause.
-    Invalid(String),
-}
-
-/// Every fair case up to some size.
-pub struct Enumeration<'a> {
-    pub count: u64,
-    /// What one of them is called.
-    pub noun: &'static str,
-    pub inputs: Box<dyn Iterator<Item = Vec<u8>> + Send + 'a>,
-}
-
-/// A program that comes with a problem, and what is expected of it.
-pub struct Solution {
+pub struct Problem {
     pub name: String,
-    pub path: PathBuf,
-    pub expected: Expected,
+    pub limits: Limits,
+    pub timing: Timing,
+    /// Whether a lower score is the better one.
+    pub minimizes_score: bool,
+    pub tests: Box<dyn TestData>,
+    /// For generated and shrunk cases, and the user's own files.
+    pub default_options: Arc<CaseOptions>,
+    pub evaluator: Box<dyn Evaluator>,
+    pub solutions: Vec<JurySolution>,
+    /// Makes the answers that cases lack.
+    pub reference: Option<Reference>,
+    pub generator: Option<Box<dyn Generator>>,
+    /// Runs in process, before the `validator_programs`.
+    pub validator: Option<Box<dyn Validator>>,
+    pub validator_programs: Vec<Arc<JudgeProgram>>,
+    pub shrinker: Box<dyn Shrinker>,
+    pub visualizer: Option<Box<dyn Visualizer>>,
+    pub submission_builder: Option<Arc<dyn SubmissionBuilder>>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
-pub trait Problem: Sync {
-    fn name(&self) -> &str;
+/// How the time limit relates to the known solutions.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// Otherwise the limit is provisional, and is to be derived from the solutions.
+    pub is_stated: bool,
+    /// From the slowest accepted run to the time limit.
+    pub headroom: f64,
+    /// From the time limit to a run that is meant to be too slow.
+    pub slow_margin: f64,
+    /// A derived limit is a multiple of this many seconds.
+    pub resolution: f64,
+}
 
-    fn limits(&self) -> Limits;
+/// For a problem that adds files or constants to the programs that are submitted.
+pub trait SubmissionBuilder: Send + Sync {
+    fn build(&self, path: &Path, options: &Options, limits: Limits) -> Result<Build>;
+}
 
-    /// How many times the limit a solution should take, if it is meant to be too slow.
-    fn slow_margin(&self) -> f64 {
-        1.0
+/// A warning from a loader, for the commands that use the part of the problem it is about.
+pub struct Diagnostic {
+    pub topic: Topic,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    General,
+    Solutions,
+    Validators,
+}
+
+impl Problem {
+    /// One without any of the optional parts.
+    pub fn new(
+        name: &str,
+        limits: Limits,
+        tests: impl TestData + 'static,
+        evaluator: impl Evaluator + 'static,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            limits,
+            timing: Timing { is_stated: true, headroom: 1.0, slow_margin: 1.0, resolution: 1.0 },
+            minimizes_score: false,
+            tests: Box::new(tests),
+            default_options: Arc::default(),
+            evaluator: Box::new(evaluator),
+            solutions: Vec::new(),
+            reference: None,
+            generator: None,
+            validator: None,
+            validator_programs: Vec::new(),
+            shrinker: Box::new(TextShrinker { has_validator: false }),
+            visualizer: None,
+            submission_builder: None,
+            diagnostics: Vec::new(),
+        }
     }
 
-    fn remarks(&self) -> &[Diagnostic] {
-        &[]
-    }
-
-    /// The cases that `judge` runs by default.
-    fn suite(&self) -> Result<Vec<TestCase>>;
-
-    /// Reads one of the user's case files.
-    fn load(&self, path: &Path) -> Result<TestCase>;
-
-    /// The answer to a loaded case that came without one, if a program can make it.
-    fn missing_answer(&self, _: &mut Worker, _: &TestCase) -> Result<Option<Content>> {
-        Ok(None)
-    }
-
-    /// Sorts a case file. `strict` also demands the canonical form.
-    fn validate(&self, worker: &mut Worker, path: &Path, strict: bool) -> Result<Validity>;
-
-    /// A new case, with its answer.
-    fn generate(&self, worker: &mut Worker, request: &Request<'_>) -> Result<TestCase>;
-
-    fn enumerate(&self, largest: Size) -> Result<Enumeration<'_>>;
-
-    /// The size that `generate` may go up to when the user names none.
-    fn largest(&self) -> Size;
-
-    /// Makes a case, with its answer, of an input that a search has come up with.
-    /// `None` if no program should be judged on it.
-    fn admit(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<TestCase>>;
-
-    /// Whether what `admit` lets through is known to be a valid input.
-    fn can_validate(&self) -> bool {
-        true
-    }
-
-    /// Why no smaller case could stand in for this one.
-    fn obstacle_to_shrinking(&self, _: &TestCase) -> Option<&'static str> {
-        None
-    }
-
-    fn reducer(&self) -> &dyn Reducer;
-
-    fn build(
+    pub fn build(
         &self,
         builder: &Builder,
         submission: &Submission,
         options: &Options,
     ) -> Result<Build> {
-        builder.build(submission, options, self.limits())
+        match (&self.submission_builder, submission) {
+            (Some(custom), Submission::File(path)) => custom.build(path, options, self.limits),
+            _ => builder.build(submission, options, self.limits),
+        }
     }
 
-    fn judge(&self, worker: &mut Worker, program: &Program, case: &TestCase) -> Result<Outcome>;
-
-    /// More about a failure than its message says, as plain text. May be empty.
-    fn explain(&self, case: &TestCase, outcome: &Outcome) -> String;
-
-    /// What replays and `play` need, if the problem has pictures.
-    fn visualizer(&self) -> Option<&dyn Visualizer> {
-        None
+    /// Reads one of the user's case files.
+    pub fn read_case(&self, path: &Path) -> Result<TestCase> {
+        match self.tests.case_at(path)? {
+            Some(case) => Ok(case),
+            None => Ok(self.with_default_options(TestCase::read(path)?)),
+        }
     }
 
-    /// The known solutions. Any that are not files yet are written into `folder`.
-    fn solutions(&self, folder: &Path) -> Result<Vec<Solution>>;
-}
-
-/// Opens a built-in problem, `custom`, or the package at a path, in that order.
-pub fn open_any(
-    name: &Path,
-    settings: &Settings,
-    builder: &Builder,
-    pool: &mut Pool,
-) -> Result<Box<dyn Problem>> {
-    let text = name.to_string_lossy();
-    let names: Vec<&str> = BUILT_IN.iter().map(|own| own.name).chain([CUSTOM]).collect();
-    if text == CUSTOM {
-        external::open(None, settings, builder, pool)
-    } else if names.contains(&&*text) {
-        ensure!(
-            settings.loose == LooseFiles::default(),
-            "{text} brings its own judge: --gen, --reference, --checker, --interactor, \
-             --validator and --convention are for `custom` and for packages"
-        );
-        open(&text, settings)
-    } else if name.exists() {
-        external::open(Some(Package::open(name)?), settings, builder, pool)
-    } else if text.contains(['/', '.']) {
-        bail!("the package {text}: no such file or folder")
-    } else {
-        bail!(unknown_name("problem", &text, &names))
+    pub fn with_default_options(&self, case: TestCase) -> TestCase {
+        TestCase { options: Arc::clone(&self.default_options), ..case }
     }
-}
 
-/// Opens a built-in problem.
-pub fn open(name: &str, settings: &Settings) -> Result<Box<dyn Problem>> {
-    let built_in = built_in(name)?;
-    Ok((built_in.open)(built_in, settings))
-}
+    /// Allows for the rounding of a checker that prints its points.
+    pub fn is_worse_score(&self, score: f64, other: f64) -> bool {
+        let loss = if self.minimizes_score { score - other } else { other - score };
+        loss > 1e-6 * other.abs().max(1.0)
+    }
 
-pub fn built_in(name: &str) -> Result<&'static BuiltIn> {
-    match BUILT_IN.iter().find(|problem| problem.name == name) {
-        Some(problem) => Ok(problem),
-        None => bail!(unknown_name("problem", name, &BUILT_IN.each_ref().map(|own| own.name))),
+    pub fn can_validate(&self) -> bool {
+        self.validator.is_some() || !self.validator_programs.is_empty()
+    }
+
+    /// `strict` also demands the canonical form.
+    pub fn validate(&self, worker: &mut Worker, case: &TestCase, strict: bool) -> Result<Validity> {
+        let validity = match self.validator.as_ref().filter(|_| !case.is_valid_by_construction) {
+            Some(validator) => validator.validate(&case.input, strict)?,
+            None => Validity::Valid,
+        };
+        if !matches!(validity, Validity::Invalid(_)) {
+            for program in &self.validator_programs {
+                if let Some(reason) = validator::run(program, worker, case)? {
+                    return Ok(Validity::Invalid(reason));
+                }
+            }
+        }
+        Ok(validity)
+    }
+
+    /// The reference's answer, if the case needs one and there is a reference.
+    pub fn make_answer(&self, worker: &mut Worker, case: &TestCase) -> Result<Option<Content>> {
+        let Some(reference) = self.reference_for(case).map(Reference::solution) else {
+            return Ok(None);
+        };
+        self.evaluator.make_answer(worker, reference, reference.program()?, case)
+    }
+
+    /// A failure on the judge's side becomes this case's verdict, so that other cases still run.
+    pub fn judge(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &TestCase,
+    ) -> Result<Outcome> {
+        if let Some(error) = &case.judge_error {
+            return Ok(Outcome::new(Verdict::JudgeError, error));
+        }
+        match self.evaluator.judge(worker, program, case) {
+            Err(error) if error.is::<JudgeFailure>() => {
+                Ok(Outcome::new(Verdict::JudgeError, format!("{error:#}")))
+            }
+            judged => judged,
+        }
+    }
+
+    /// The reference, if `case` lacks an answer that judging would use.
+    pub fn reference_for(&self, case: &TestCase) -> Option<&Reference> {
+        let is_needed = case.answer.is_none() && self.evaluator.answer_use() != AnswerUse::Unused;
+        self.reference.as_ref().filter(|_| is_needed)
     }
 }

@@ -80,7 +80,7 @@ pub enum Tile {
 }
 
 /// What the views need of any rules, on case files in place of instances.
-pub trait Visualizer {
+pub trait Visualizer: Sync {
     /// `None` if `input` is no case, or if there is nothing to see without a transcript.
     fn scene(&self, input: &[u8], transcript: Option<&Transcript>) -> Option<Scene>;
 

@@ -13,13 +13,15 @@ const LINE_CHARACTERS: usize = 200;
 const REPORT_MARKS: [&str; 3] = ["Exception in thread ", "Sanitizer: ", ": runtime error: "];
 
 /// Paragraphs, each followed by an empty line.
-pub fn details(judged: &CaseResult) -> String {
-    let CaseResult { case, outcome, explanation } = judged;
+pub fn details(result: &CaseResult) -> String {
+    let CaseResult { case, outcome, explanation } = result;
     let input = printable(&case.input.head(CASE_BYTES).unwrap_or_default());
-    let mut text = indented(&input, CASE_LINES);
+    let mut text = start_of(&input, CASE_LINES, case.input.count_lines().unwrap_or(0));
     text += "\n";
     let notes = case.notes.iter().map(|note| format!("Note: {note}."));
-    for part in [outcome.message.clone()].into_iter().chain(notes).chain([explanation.clone()]) {
+    // A case's own error has gone to stderr.
+    let message = case.judge_error.is_none().then(|| outcome.message.clone());
+    for part in message.into_iter().chain(notes).chain([explanation.clone()]) {
         if !part.is_empty() {
             text += &printable(part.trim_end().as_bytes());
             text += "\n";
@@ -32,12 +34,17 @@ pub fn details(judged: &CaseResult) -> String {
     text + "\n"
 }
 
-/// The first `most` lines, and a count of the rest.
-pub fn indented(text: &str, most: usize) -> String {
+/// The first `max` lines, and a count of the rest.
+pub fn indented(text: &str, max: usize) -> String {
+    start_of(text, max, text.lines().count() as u64)
+}
+
+/// `start` begins a text of `total` lines.
+fn start_of(start: &str, max: usize, total: u64) -> String {
     let line =
         |line| format!("    {}", clipped(line, LINE_CHARACTERS)).trim_end().to_owned() + "\n";
-    let mut shown: String = text.lines().take(most).map(line).collect();
-    let rest = text.lines().skip(most).count() as u64;
+    let mut shown: String = start.lines().take(max).map(line).collect();
+    let rest = total.saturating_sub(shown.lines().count() as u64);
     if rest > 0 {
         shown += &format!("    {}\n", styled(QUIET, &format!("… {}", counted(rest, "more line"))));
     }

@@ -1,117 +1,224 @@
 //! The `--json` documents. Scripts depend on them: fields may be added, never changed.
 
+use std::fmt;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 use serde_json::{Value, json};
 
-use super::FuzzResults;
-use crate::judge::{CaseResult, ProgramResults};
-use crate::problem::TestCase;
-use crate::stress::Counterexample;
+use super::console;
+use crate::files::Content;
+use crate::judge::{CaseResult, Counterexample, ProgramResults};
+use crate::model::Verdict;
+use crate::stress::fuzz::FuzzResults;
 
 const FORMAT: u32 = 1;
+static EMPTY: Content = Content::EMPTY;
 
-pub fn programs(problem: &str, programs: &[ProgramResults]) -> String {
-    document(json!({
-        "format": FORMAT,
-        "problem": problem,
-        "programs": programs.iter().map(program).collect::<Value>(),
-        "interrupted": programs.iter().any(|program| program.was_interrupted),
-    }))
+/// An object whose `failure` is streamed, since it holds cases of any size.
+#[derive(Serialize)]
+struct WithFailure<F> {
+    #[serde(flatten)]
+    fields: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure: Option<F>,
 }
 
-pub fn fuzz(problem: &str, results: &FuzzResults) -> String {
-    let compile_error = |words| json!({"input": "", "path": null, "message": words});
-    let failure = results.counterexample.as_ref().map(counterexample);
-    document(json!({
+#[derive(Serialize)]
+struct Failure<'a> {
+    input: Text<'a>,
+    original: Option<Text<'a>>,
+    #[serde(flatten)]
+    fields: Value,
+}
+
+struct Text<'a>(&'a Content);
+
+pub fn print_programs(problem: &str, programs: &[ProgramResults]) -> Result<()> {
+    #[derive(Serialize)]
+    struct Document<'a> {
+        format: u32,
+        problem: &'a str,
+        programs: Vec<WithFailure<Failure<'a>>>,
+        interrupted: bool,
+    }
+    let interrupted = programs.iter().any(|program| program.was_interrupted);
+    print(&Document {
+        format: FORMAT,
+        problem,
+        programs: programs.iter().map(program).collect(),
+        interrupted,
+    })
+}
+
+pub fn print_fuzz(problem: &str, results: &FuzzResults) -> Result<()> {
+    let program = &results.program;
+    let fields = json!({
         "format": FORMAT,
         "problem": problem,
         "seed": results.seed,
         "cases": results.cases,
+        "distinct_cases": results.distinct_cases,
         "elapsed_s": seconds(results.elapsed),
         "verdict": results.verdict(),
-        "failure": failure.or_else(|| results.compile_error.as_ref().map(compile_error)),
         "exhausted": results.is_proof(),
-        "interrupted": results.was_interrupted,
+        "interrupted": program.was_interrupted,
+    });
+    let judge_error = program.failures().next().map(|result| &result.outcome.message);
+    let without_case = program.compile_error.as_ref().or(judge_error).map(|message| Failure {
+        input: Text(&EMPTY),
+        original: None,
+        fields: json!({"path": null, "message": message}),
+    });
+    print(&WithFailure {
+        fields,
+        failure: Some(program.counterexample.as_ref().map(failure).or(without_case)),
+    })
+}
+
+/// For a failure on the judge's side that came before any result. It fits both documents.
+pub fn print_judge_error(problem: &str, message: &str) -> Result<()> {
+    print(&json!({
+        "format": FORMAT,
+        "problem": problem,
+        "verdict": Verdict::JudgeError,
+        "programs": [],
+        "cases": 0,
+        "interrupted": false,
+        "failure": {"input": "", "path": null, "message": message},
     }))
 }
 
-fn program(results: &ProgramResults) -> Value {
-    let mut program = json!({
+fn program(results: &ProgramResults) -> WithFailure<Failure<'_>> {
+    let mut fields = json!({
         "program": results.name,
         "verdict": results.verdict(),
         "cases": results.cases.iter().map(case).collect::<Value>(),
     });
-    if let Some(words) = &results.compile_error {
-        program["message"] = json!(words);
+    if let Some(message) = results.compile_error.as_ref().or(results.not_run.as_ref()) {
+        fields["message"] = json!(message);
+    }
+    if let Some(score) = results.score {
+        fields["score"] = json!(score);
+    }
+    if !results.groups.is_empty() {
+        let groups = results.groups.iter();
+        fields["groups"] = groups
+            .map(
+                |group| json!({"name": group.name, "verdict": group.verdict, "score": group.score}),
+            )
+            .collect();
     }
     if let Some(expectation) = &results.expectation {
-        program["expected"] = json!(expectation.expected);
-        program["as_expected"] = json!(expectation.shortfall.is_none());
-        program["shortfall"] = json!(expectation.shortfall);
+        fields["expected"] = json!(expectation.expected);
+        fields["as_expected"] = json!(expectation.shortfall.is_none());
+        fields["shortfall"] = json!(expectation.shortfall);
     }
-    if let Some(shrunk) = &results.counterexample {
-        program["failure"] = counterexample(shrunk);
-    }
-    program
+    WithFailure { fields, failure: results.counterexample.as_ref().map(failure) }
 }
 
-fn case(judged: &CaseResult) -> Value {
-    let outcome = &judged.outcome;
+fn case(result: &CaseResult) -> Value {
+    let outcome = &result.outcome;
     let mut case = json!({
-        "name": judged.case.name,
+        "name": result.case.name,
         "verdict": outcome.verdict,
         "message": outcome.message,
         "cpu_s": seconds(outcome.usage.cpu),
         "wall_s": seconds(outcome.usage.wall),
         "memory_kib": outcome.usage.memory_kib,
     });
+    if let Some(score) = outcome.score {
+        case["score"] = json!(score);
+    }
     if let Some(steps) = outcome.steps {
         case["steps"] = json!(steps.taken);
         case["steps_bound"] = json!(steps.bound);
     }
-    if judged.has_failed() {
-        case["explanation"] = json!(judged.explanation);
+    if result.has_failed() {
+        case["explanation"] = json!(result.explanation);
         case["stderr"] = json!(String::from_utf8_lossy(&outcome.stderr));
     }
-    let notes: Vec<&String> = judged.case.notes.iter().chain(&outcome.warnings).collect();
+    let notes: Vec<&String> = result.case.notes.iter().chain(&outcome.warnings).collect();
     if !notes.is_empty() {
         case["notes"] = json!(notes);
     }
     case
 }
 
-fn counterexample(counterexample: &Counterexample) -> Value {
-    let input = |case: &TestCase| {
-        String::from_utf8_lossy(&case.input.bytes().unwrap_or_default()).into_owned()
-    };
+fn failure(counterexample: &Counterexample) -> Failure<'_> {
     let CaseResult { case, outcome, explanation } = &counterexample.judged;
-    json!({
-        "input": input(case),
-        "path": counterexample.saved_as.as_ref().map(|path| path.to_string_lossy()),
-        "message": outcome.message,
-        "explanation": explanation,
-        "stderr": String::from_utf8_lossy(&outcome.stderr),
-        "original": counterexample.shrunk_from.as_ref().map(|(original, _)| input(original)),
-        "original_path": counterexample.original_saved_as().map(|path| path.to_string_lossy().into_owned()),
-        "unvalidated": counterexample.is_unvalidated,
-        "flaky": counterexample.is_flaky,
-        "notes": case.notes,
-    })
+    let path =
+        |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
+    Failure {
+        input: Text(&case.input),
+        original: counterexample.shrunk_from.as_ref().map(|(original, _)| Text(&original.input)),
+        fields: json!({
+            "path": path(&counterexample.saved_as),
+            "message": outcome.message,
+            "explanation": explanation,
+            "stderr": String::from_utf8_lossy(&outcome.stderr),
+            "original_path": path(&counterexample.original_saved_as),
+            "unvalidated": counterexample.is_unvalidated,
+            "unfinished": counterexample.is_unfinished,
+            "flaky": counterexample.is_flaky,
+            "notes": case.notes,
+        }),
+    }
 }
 
 fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6
 }
 
-/// JSON escapes only the controls below a space, and a terminal obeys others too.
-fn document(value: Value) -> String {
-    let mut text = String::new();
-    for character in value.to_string().chars() {
-        match character {
-            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(character)),
-            _ => text.push(character),
-        }
+fn print(document: &impl Serialize) -> Result<()> {
+    console::stream(|stdout| {
+        document
+            .serialize(&mut serde_json::Serializer::with_formatter(&mut *stdout, TerminalSafe))?;
+        writeln!(stdout)
+    })
+}
+
+impl Serialize for Text<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
-    text + "\n"
+}
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A piece can end inside a character, which the decoder carries over.
+        let mut decoder = encoding_rs::UTF_8.new_decoder_without_bom_handling();
+        let mut written = Ok(());
+        let _ = self.0.scan(|piece| {
+            let mut text = String::with_capacity(3 * piece.len() + 8);
+            let _ = decoder.decode_to_string(piece, &mut text, false);
+            written = formatter.write_str(&text);
+            written.map_err(io::Error::other)
+        });
+        written
+    }
+}
+
+/// JSON escapes only the controls below a space, and a terminal obeys others too.
+struct TerminalSafe;
+
+impl Formatter for TerminalSafe {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
+        let mut rest = fragment;
+        while let Some((at, control)) =
+            rest.char_indices().find(|(_, character)| character.is_control())
+        {
+            write!(writer, "{}\\u{:04x}", &rest[..at], u32::from(control))?;
+            rest = &rest[at + control.len_utf8()..];
+        }
+        writer.write_all(rest.as_bytes())
+    }
 }

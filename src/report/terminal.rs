@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::console::{BAD, DOUBTFUL, GOOD, QUIET, styled, verdict};
 use super::rerun::Rerun;
-use super::{FuzzResults, failure, table};
+use super::{failure, table};
+use crate::judge::Counterexample;
 use crate::judge::{CaseResult, ProgramResults};
 use crate::model::text::{clipped, counted, grouped, one_line};
 use crate::model::{Steps, Verdict};
-use crate::stress::Counterexample;
+use crate::stress::fuzz::FuzzResults;
 
 const COMPILER_LINES: usize = 40;
 const LISTED_FAILURES: usize = 10;
@@ -16,8 +17,8 @@ const LISTED_CHARACTERS: usize = 70;
 
 /// The failures of one program: the first `in_full`, then a line each for a few more.
 pub fn failures(results: &ProgramResults, rerun: Option<&Rerun>, in_full: usize) -> String {
-    if let Some(words) = &results.compile_error {
-        return compile_error(&results.name, words) + "\n";
+    if let Some(message) = &results.compile_error {
+        return compile_error(&results.name, message) + "\n";
     }
     let mut text = String::new();
     let mut failures = results.failures();
@@ -79,9 +80,13 @@ pub fn summary(programs: &[ProgramResults]) -> String {
 
 pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
     let FuzzResults { seed, shard, cases, elapsed, .. } = results;
-    if let Some(words) = &results.compile_error {
-        return compile_error(&results.program, words);
+    let program = &results.program;
+    if let Some(message) = &program.compile_error {
+        return compile_error(&program.name, message);
     }
+    let Some(verdict) = results.verdict().map(verdict) else {
+        return format!("{} before any case had run\n", styled(DOUBTFUL, "interrupted"));
+    };
     let mut run = match &results.exhaustive {
         Some(all) => format!("every {} up to {}", all.noun, all.largest),
         None => format!("seed {seed}"),
@@ -90,9 +95,13 @@ pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
     if shard.count > 1 {
         run += &format!(", {part}");
     }
-    let (verdict, seconds) = (verdict(results.verdict()), elapsed.as_secs_f64());
-    let after = format!("{verdict} after {} ({run})", counted(*cases, "case"));
-    match (&results.counterexample, &results.exhaustive) {
+    let seconds = elapsed.as_secs_f64();
+    let distinct = match results.is_repetitive() && results.verdict() == Some(Verdict::Accepted) {
+        true => format!(", {} distinct", grouped(results.distinct_cases)),
+        false => String::new(),
+    };
+    let after = format!("{verdict} after {}{distinct} ({run})", counted(*cases, "case"));
+    match (&program.counterexample, &results.exhaustive) {
         (Some(counterexample), _) if results.was_saved_before => found(
             &format!("{verdict} on a case that was saved earlier"),
             counterexample,
@@ -107,7 +116,7 @@ pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
                 all.largest
             )
         }
-        (None, _) if results.was_interrupted => format!("{after}, until interrupted\n"),
+        (None, _) if program.was_interrupted => format!("{after}, until interrupted\n"),
         (None, Some(all)) => format!("{after}; the budget ended short of {}\n", grouped(all.count)),
         (None, None) => format!("{after} in {seconds:.1} s\n"),
     }
@@ -121,6 +130,12 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
     if counterexample.is_unvalidated {
         text += &format!(", {}: it may break the constraints", styled(DOUBTFUL, "unvalidated"));
     }
+    if counterexample.is_unfinished {
+        text += &format!(
+            ", {}: shrinking ran out of time (see --shrink-time) or was interrupted",
+            styled(DOUBTFUL, "unfinished")
+        );
+    }
     if counterexample.is_flaky {
         text += &format!(
             ", {}: it does not fail every time, so this is the original",
@@ -131,7 +146,7 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
     if let Some(path) = &counterexample.saved_as {
         let name = one_line(path.as_os_str().as_encoded_bytes());
         text += &format!("{}  {name}\n", styled(QUIET, "saved"));
-        if let Some(original) = counterexample.original_saved_as() {
+        if let Some(original) = counterexample.original_saved_as.as_ref() {
             let name = one_line(original.as_os_str().as_encoded_bytes());
             text += &format!("       {name}  {}\n", styled(QUIET, "before shrinking"));
         }
@@ -145,9 +160,9 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
     text
 }
 
-fn compile_error(program: &str, words: &str) -> String {
-    let words = failure::indented(words, COMPILER_LINES);
-    format!("{} {program} does not compile\n\n{words}", verdict(Verdict::CompileError))
+fn compile_error(program: &str, message: &str) -> String {
+    let message = failure::indented(message, COMPILER_LINES);
+    format!("{} {program} does not compile\n\n{message}", verdict(Verdict::CompileError))
 }
 
 fn headline(results: &ProgramResults, judged: &CaseResult) -> String {
@@ -193,7 +208,7 @@ fn program_row(results: &ProgramResults) -> Vec<String> {
     if !results.cases.is_empty() {
         let passed = results.cases.len() - results.failures().count();
         let steps = |steps: Steps| format!("{} / {}", grouped(steps.taken), grouped(steps.bound));
-        let first = results.failures().next().map(|judged| one_line(judged.case.name.as_bytes()));
+        let first = results.failures().next().map(|result| one_line(result.case.name.as_bytes()));
         row.extend([
             format!("{passed}/{}", results.cases.len()),
             seconds(results.most_cpu()),

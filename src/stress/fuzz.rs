@@ -1,126 +1,253 @@
-//! Running fresh cases until one fails.
+//! One `fuzz` run: the saved failures, then fresh cases, then shrinking what fails.
 
-use std::str::FromStr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::{CaseResult, Target};
-use crate::generators::Request;
-use crate::model::{Candidates, Interrupted};
-use crate::problem::TestCase;
+use super::counterexample::{ShrinkOptions, shrink_and_save};
+use super::distinct::{is_repetitive, repeat_warning};
+use super::saved;
+use super::search::{Budget, FuzzOutcome, Source, prepare, search};
+use super::shard::Shard;
+use super::target::Target;
+use crate::build::{Build, Submission};
+use crate::builtin::Enumeration;
+use crate::judge::{CaseResult, JudgeContext, Needs, ProgramResults};
+use crate::model::text::counted;
+use crate::model::{Outcome, Size, Verdict};
+use crate::problem::{AnswerUse, Generator, TestCase, Validity};
 use crate::run::{Pool, Worker};
+use crate::sys::signals;
 
-/// Every `count`th case of a run, so that the parts are alike in size and in kind.
-#[derive(Clone, Copy, Debug)]
-pub struct Shard {
-    /// Counted from 1.
-    pub number: u64,
-    pub count: u64,
-}
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// A reference is taken to be silent once it has been on this many cases.
+const SILENT_CASES: u64 = 40;
 
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-
-    /// How many of a run's first `cases` are in this part.
-    pub fn share_of(self, cases: u64) -> u64 {
-        cases.saturating_sub(self.number - 1).div_ceil(self.count)
-    }
-
-    fn of<T>(self, run: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-        run.skip(self.number as usize - 1).step_by(self.count as usize)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(number, count): (&str, &str)| {
-            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
-        };
-        (text.split_once('/').and_then(parse))
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or("expected K/N with K from 1 to N, such as 2/4")
-    }
-}
-
-pub enum Supply<'a> {
-    /// The request's index is that of each case in turn.
-    Random(Request<'a>),
-    Listed(Candidates<'a>),
-}
-
-#[derive(Clone, Copy)]
-pub struct Budget {
-    /// Of the whole run, before it is split into shards.
+pub struct FuzzOptions {
+    pub seed: u64,
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub shard: Shard,
+    /// Every case up to this size, in place of random ones.
+    pub exhaustive: Option<(Size, Enumeration)>,
+    pub retries_saved: bool,
+    pub shrink: ShrinkOptions,
 }
 
-impl Budget {
-    pub const ENDLESS: Self = Self { cases: None, time: None, shard: Shard::WHOLE };
-}
-
-#[derive(Default)]
-pub struct FuzzOutcome {
-    /// How many cases ran, up to and including a failure.
+pub struct FuzzResults {
+    /// With the whole run as its one case.
+    pub program: ProgramResults,
+    pub seed: u64,
+    pub shard: Shard,
     pub cases: u64,
-    pub failure: Option<CaseResult>,
+    pub distinct_cases: u64,
+    pub elapsed: Duration,
+    /// The failure is one that an earlier run had saved.
+    pub was_saved_before: bool,
+    pub exhaustive: Option<Exhaustive>,
 }
 
-/// After an interruption, gives the count so far.
-pub fn hunt(
-    pool: &mut Pool,
-    target: Target<'_>,
-    supply: Supply<'_>,
-    budget: Budget,
-    on_passed: &(dyn Fn() + Sync),
-) -> Result<FuzzOutcome> {
-    match supply {
-        Supply::Random(request) => {
-            run(pool, target, 0..u64::MAX, budget, on_passed, |worker, &index| {
-                target.problem.generate(worker, &Request { index, ..request }).map(Some)
-            })
-        }
-        Supply::Listed(inputs) => run(pool, target, inputs, budget, on_passed, |worker, input| {
-            target.problem.admit(worker, input)
-        }),
+pub struct Exhaustive {
+    pub largest: Size,
+    pub noun: &'static str,
+    /// In all shards together.
+    pub count: u64,
+}
+
+impl FuzzResults {
+    /// `None` if it was interrupted before any case had run.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.program.verdict().or((self.cases > 0).then_some(Verdict::Accepted))
+    }
+
+    /// Whether every case of an exhaustive run, or of its shard, has passed.
+    pub fn is_proof(&self) -> bool {
+        let is_whole = |all: &Exhaustive| self.cases == self.shard.share_of(all.count);
+        self.verdict() == Some(Verdict::Accepted) && self.exhaustive.as_ref().is_some_and(is_whole)
+    }
+
+    pub fn is_repetitive(&self) -> bool {
+        is_repetitive(self.distinct_cases, self.cases)
     }
 }
 
-fn run<T>(
-    pool: &mut Pool,
-    target: Target<'_>,
-    items: impl Iterator<Item = T> + Send,
-    budget: Budget,
-    on_passed: &(dyn Fn() + Sync),
-    make: impl Fn(&mut Worker, &T) -> Result<Option<TestCase>> + Sync,
-) -> Result<FuzzOutcome> {
-    let started = Instant::now();
-    let items = budget.shard.of(items.take(budget.cases.unwrap_or(u64::MAX) as usize));
-    // The first case runs whatever the budget, so that an AC has always been earned.
-    let has_time = |place: usize| place == 0 || budget.time.is_none_or(|t| started.elapsed() < t);
-    let items = items.enumerate().take_while(|&(place, _)| has_time(place));
-    let passed = AtomicU64::new(0);
-    let found = pool.find(items, |worker, (_, item)| {
-        let failure =
-            target.seek(worker, |worker| make(worker, &item), |own| !own.verdict.is_accepted())?;
-        if failure.is_none() {
-            passed.fetch_add(1, Ordering::Relaxed);
-            on_passed();
+pub fn fuzz(
+    context: &mut JudgeContext,
+    submission: &Submission,
+    mut options: FuzzOptions,
+) -> Result<FuzzResults> {
+    let no_generator = "fresh cases need a generator: give --gen FILE";
+    ensure!(context.problem.generator.is_some(), no_generator);
+    let build = context
+        .build(Needs::ALL, std::slice::from_ref(submission))?
+        .pop()
+        .context("nothing was built")??;
+    let JudgeContext { problem, pool, listener, .. } = context;
+    let generator = problem.generator.as_deref().context(no_generator)?;
+    if generator.program().is_some()
+        && problem.reference.is_none()
+        && problem.evaluator.answer_use() == AnswerUse::Required
+    {
+        listener.warn("outputs are not checked, only crashes and limits: give --reference, --checker or --interactor");
+    }
+    let name = submission.name();
+    let exhaustive = options.exhaustive.as_ref().map(|(largest, all)| Exhaustive {
+        largest: *largest,
+        noun: all.noun,
+        count: all.count,
+    });
+    let mut results = FuzzResults {
+        program: ProgramResults { name: name.clone(), ..Default::default() },
+        seed: options.seed,
+        shard: options.shard,
+        cases: 0,
+        distinct_cases: 0,
+        elapsed: Duration::ZERO,
+        was_saved_before: false,
+        exhaustive,
+    };
+    let program = match build {
+        Build::Ready(program) => program,
+        Build::CompileError(message) => {
+            results.program.compile_error = Some(message);
+            return Ok(results);
         }
-        Ok(failure)
+    };
+
+    let started = Instant::now();
+    let target = Target::new(problem, &program, &name, *listener, options.shrink.may_warm);
+    let mut found = FuzzOutcome {
+        failure: retry_saved(pool, &target, generator, &options)?,
+        ..Default::default()
+    };
+    results.was_saved_before = found.failure.is_some();
+    if !results.was_saved_before {
+        found = search_fresh(pool, &target, generator, &mut options)?;
+    }
+    (results.cases, results.distinct_cases) = (found.cases, found.distinct_cases);
+    if let Some(program) =
+        generator.program().filter(|_| found.failure.is_none() && found.error.is_none())
+    {
+        repeat_warning(&program.title(), found.distinct_cases, found.cases)
+            .inspect(|warning| listener.warn(warning));
+    }
+    let shrink = |failure| shrink_and_save(pool, &target, failure, &options.shrink, options.seed);
+    results.program.counterexample = found.failure.map(shrink).transpose()?;
+    results.program.was_interrupted = signals::is_interrupted();
+    results.elapsed = started.elapsed();
+    results.program.cases.push(as_one_case(&results, found.error));
+    results.program.cases[0].case.judge_error.iter().for_each(|error| listener.error(error));
+    Ok(results)
+}
+
+fn retry_saved(
+    pool: &mut Pool,
+    target: &Target<'_>,
+    generator: &dyn Generator,
+    options: &FuzzOptions,
+) -> Result<Option<CaseResult>> {
+    let problem = target.problem;
+    // Without a validator, what was saved may be invalid, or belong to another problem.
+    let paths = if options.retries_saved && problem.can_validate() {
+        saved::inputs(&options.shrink.folder(problem))
+    } else {
+        Vec::new()
+    };
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    if generator.program().is_none() {
+        // A saved failure must not hide a mistake in the flags that choose the cases.
+        pool.run(|worker| generator.generate(worker, 0, 0))?;
+    }
+    let allows_disputed = options.shrink.allows_disputed;
+    let _progress = target.listener.waiting("trying the saved failures");
+    let found = pool.find(paths.iter(), |worker, path| {
+        let Ok(saved) = problem.read_case(path) else { return Ok(None) };
+        // The answer that was saved may have come from an earlier reference.
+        let answer = saved.answer.clone().filter(|_| saved.is_valid_by_construction);
+        let saved = TestCase { answer, path: None, is_valid_by_construction: false, ..saved };
+        if !allows_disputed
+            && matches!(problem.validate(worker, &saved, false), Ok(Validity::Disputed(_)))
+        {
+            return Ok(None);
+        }
+        let case = prepare(problem, worker, saved, String::new)?;
+        let outcome = target.judge(worker, &case)?;
+        let has_failed = !outcome.verdict.is_accepted() && case.judge_error.is_none();
+        Ok(has_failed.then(|| CaseResult::new(problem, Arc::new(case), outcome)))
     });
     match found {
-        Ok(Some((place, (case, outcome)))) => Ok(FuzzOutcome {
-            cases: place as u64 + 1,
-            failure: Some(target.explained(Arc::new(case), outcome)),
-        }),
-        Err(error) if !error.is::<Interrupted>() => Err(error),
-        _ => Ok(FuzzOutcome { cases: passed.into_inner(), failure: None }),
+        Err(_) if signals::is_interrupted() => Ok(None),
+        found => Ok(found?.map(|(_, failure)| failure)),
+    }
+}
+
+fn search_fresh(
+    pool: &mut Pool,
+    target: &Target<'_>,
+    generator: &dyn Generator,
+    options: &mut FuzzOptions,
+) -> Result<FuzzOutcome> {
+    let FuzzOptions { seed, mut cases, time, shard, .. } = *options;
+    let mut label = format!("seed {seed}");
+    if let Some((largest, all)) = &options.exhaustive {
+        cases = Some(all.count.min(cases.unwrap_or(u64::MAX)));
+        label = format!("every {} up to {largest}", all.noun);
+    }
+    let budget = Budget { cases, time: time.or(cases.is_none().then_some(DEFAULT_TIME)), shard };
+    let share = cases.map(|cases| shard.share_of(cases));
+    if share == Some(0) {
+        target.listener.warn("there are fewer cases than shards, and this shard has none");
+    }
+    let progress = target.listener.counting(&label, share);
+    if let Some((_, all)) = options.exhaustive.take() {
+        let make = |_: &mut Worker, case: &TestCase, _| Ok(case.clone());
+        let source = Source { items: all.cases, make, origin: |_: &TestCase| label.clone() };
+        return search(pool, target, source, budget, &*progress);
+    }
+    let make = |worker: &mut Worker, &index: &u64, audits| {
+        target.generate(worker, generator, (seed, index), audits)
+    };
+    let source =
+        Source { items: 0..u64::MAX, make, origin: |&index: &u64| generator.origin(seed, index) };
+    let mut found = search(pool, target, source, budget, &*progress)?;
+    if let Some(reference) =
+        target.problem.reference.as_ref().filter(|_| found.has_only_blank_answers)
+    {
+        // A few blank answers can be right.
+        let printed = pool.find(0..SILENT_CASES, |worker, index| {
+            let case =
+                target.problem.with_default_options(generator.generate(worker, seed, index)?);
+            Ok(target.problem.make_answer(worker, &case)?.filter(|answer| !answer.is_blank()))
+        });
+        if let Err(error) = reference.check_has_printed(!matches!(printed, Ok(None))) {
+            (found.failure, found.error) = (None, Some(error.into()));
+        }
+    }
+    Ok(found)
+}
+
+/// For the reports that show programs by cases.
+fn as_one_case(results: &FuzzResults, error: Option<anyhow::Error>) -> CaseResult {
+    let name = format!("{} from seed {}", counted(results.cases, "case"), results.seed);
+    if let Some(counterexample) = &results.program.counterexample {
+        let failure = &counterexample.judged;
+        return CaseResult {
+            case: Arc::new(TestCase { name, ..TestCase::clone(&failure.case) }),
+            ..failure.clone()
+        };
+    }
+    let judge_error = error.map(|error| format!("{error:#}"));
+    let mut outcome = match &judge_error {
+        Some(error) => Outcome::new(Verdict::JudgeError, error),
+        None => Outcome::new(Verdict::Accepted, ""),
+    };
+    outcome.usage.wall = results.elapsed;
+    CaseResult {
+        case: Arc::new(TestCase { judge_error, ..TestCase::new(name, "") }),
+        outcome,
+        explanation: String::new(),
     }
 }

@@ -1,9 +1,8 @@
-//! Making a failing input as simple as it can be.
+//! The shrink loop: making a failing case as simple as it can be.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::model::{Candidates, Reducer};
+use crate::problem::{Candidates, Shrinkable, TestCase};
 
 /// Tiniest inputs to try before any edit: few, since the program may be slow.
 const FIRST_TINIEST: usize = 36;
@@ -12,32 +11,40 @@ const MAX_TINIEST: usize = 1400;
 const RANDOM_PER_ROUND: usize = 400;
 const MAX_RANDOM_ROUNDS: u64 = 6;
 
+pub struct Candidate {
+    pub case: TestCase,
+    parsed: Box<dyn Shrinkable>,
+    fingerprint: u64,
+}
+
 /// Runs the program under test.
 pub trait Oracle {
     /// The earliest of `candidates` that fails as the original did.
-    fn first_failing(&mut self, candidates: Candidates<'_>) -> Option<Vec<u8>>;
+    fn first_failing(
+        &mut self,
+        candidates: impl Iterator<Item = Candidate> + Send,
+    ) -> Option<Candidate>;
 
     /// Whether the time is up, or the user has asked to stop.
     fn is_spent(&self) -> bool;
 }
 
-/// The simplest input found that fails as `original` does. The cheapest gains are tried first,
+/// The simplest case found that fails as `original` does. The cheapest gains are tried first,
 /// because the oracle may be spent at any time.
 pub fn shrink(
-    reducer: &dyn Reducer,
-    oracle: &mut dyn Oracle,
-    original: &[u8],
+    original: Box<dyn Shrinkable>,
+    oracle: &mut impl Oracle,
     seed: u64,
-) -> Vec<u8> {
-    let mut search = Search { reducer, oracle, best: original.to_vec(), passed: HashSet::new() };
+) -> Box<dyn Shrinkable> {
+    let mut search = Search { oracle, best: original, passed: HashSet::new() };
     search.try_tiniest(FIRST_TINIEST);
     search.descend();
     if search.try_tiniest(MAX_TINIEST) {
         search.descend();
     }
     for round in 0..MAX_RANDOM_ROUNDS {
-        let random = reducer.random_below(&search.best, seed.wrapping_add(round));
-        if !search.improve(random.take(RANDOM_PER_ROUND)) {
+        let seed = seed.wrapping_add(round);
+        if !search.improve(|best| Box::new(best.random_below(seed).take(RANDOM_PER_ROUND))) {
             break;
         }
         search.descend();
@@ -45,58 +52,48 @@ pub fn shrink(
     search.best
 }
 
-struct Search<'a> {
-    reducer: &'a dyn Reducer,
-    oracle: &'a mut dyn Oracle,
-    best: Vec<u8>,
+struct Search<'a, O> {
+    oracle: &'a mut O,
+    best: Box<dyn Shrinkable>,
     /// The fingerprints of the candidates that did not fail.
     passed: HashSet<u64>,
 }
 
-impl Search<'_> {
-    fn try_tiniest(&mut self, most: usize) -> bool {
-        self.improve(self.reducer.tiniest().take(most))
+impl<O: Oracle> Search<'_, O> {
+    fn try_tiniest(&mut self, count: usize) -> bool {
+        self.improve(|best| Box::new(best.tiniest().take(count)))
     }
 
     /// Applies edits until none fails.
     fn descend(&mut self) {
-        while self.improve(self.reducer.smaller(&self.best)) {}
+        while self.improve(|best| best.smaller()) {}
     }
 
-    /// Adopts the first of `candidates` that is simpler than the best and fails too.
-    fn improve(&mut self, candidates: impl Iterator<Item = Vec<u8>> + Send) -> bool {
+    /// Adopts the first candidate that is simpler than the best and fails too.
+    fn improve(&mut self, propose: impl FnOnce(&dyn Shrinkable) -> Candidates<'_>) -> bool {
         if self.oracle.is_spent() {
             return false;
         }
-        let (reducer, passed) = (self.reducer, &mut self.passed);
-        let bound = reducer.complexity(&self.best);
+        let (bound, passed) = (self.best.complexity(), &mut self.passed);
         let mut offered = Vec::new();
-        let fresh = candidates.filter(|candidate| {
-            let print = fingerprint(candidate);
-            let is_fresh = !passed.contains(&print) && reducer.complexity(candidate) < bound;
-            if is_fresh {
-                passed.insert(print);
-                offered.push(print);
-            }
-            is_fresh
+        let simpler = propose(&*self.best).filter(|parsed| parsed.complexity() < bound);
+        let fresh = simpler.filter_map(|parsed| {
+            let case = parsed.to_case();
+            let fingerprint =
+                case.input.fingerprint().ok().filter(|&fingerprint| passed.insert(fingerprint))?;
+            offered.push(fingerprint);
+            Some(Candidate { case, parsed, fingerprint })
         });
-        let Some(failing) = self.oracle.first_failing(Box::new(fresh)) else { return false };
+        let Some(failing) = self.oracle.first_failing(fresh) else { return false };
 
         // A parallel oracle reads ahead, and what it read past the failure is still undecided.
         // Forgetting those also makes the result the same for any number of workers.
-        let winner = fingerprint(&failing);
-        for print in offered.iter().skip_while(|&&print| print != winner) {
-            self.passed.remove(print);
+        for fingerprint in offered.iter().skip_while(|&&offered| offered != failing.fingerprint) {
+            self.passed.remove(fingerprint);
         }
-        self.best = failing;
+        self.best = failing.parsed;
         true
     }
-}
-
-fn fingerprint(input: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    input.hash(&mut hasher);
-    hasher.finish()
 }
 
 #[cfg(test)]

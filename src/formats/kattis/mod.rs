@@ -6,30 +6,31 @@ mod glob;
 mod manifest;
 mod programs;
 mod submissions;
-mod timing;
 mod yaml;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use self::data::{Data, Datum};
+use self::data::Data;
 use self::manifest::{Format, Manifest};
 use self::submissions::Example;
+use crate::build::Builder;
 use crate::build::folder;
 use crate::files;
 use crate::files::Content;
 use crate::model::text::one_line;
 use crate::model::{JudgeFailure, Verdict};
-use crate::problem::TestCase;
-use crate::problem::external::Setup;
-use crate::problem::external::compare::Comparison;
-use crate::problem::{Diagnostic, Purpose, Rule, Solution};
+use crate::problem::compare::Comparison;
+use crate::problem::{
+    Diagnostic, Group, JurySolution, Problem, ProgramEvaluator, Reference, Rule, TestCase,
+    TestData, Timing, Topic,
+};
+use crate::run::Pool;
 
-pub const INPUT_VALIDATOR: &str = "input validator";
-pub const OUTPUT_VALIDATOR: &str = "output validator";
 /// Folders that would change a verdict or a score, and what they hold.
 const UNIMPLEMENTED: [(&str, &str); 2] =
     [("static_validator", "static validators"), ("graders", "graders")];
@@ -41,8 +42,7 @@ pub struct Package {
     pub manifest: Manifest,
     /// Canonical.
     root: PathBuf,
-    /// The folder as the user wrote it, unless the package is a zip.
-    shown_root: Option<PathBuf>,
+    builder: Arc<Builder>,
     data: Data,
     examples: Vec<Example>,
     example_warnings: Vec<String>,
@@ -52,16 +52,74 @@ pub struct Package {
     workspace: TempDir,
 }
 
+pub fn load(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
+    let package = Arc::new(Package::open(path, builder)?);
+    let Manifest { limits, has_time_limit, headroom, slow_margin, resolution, .. } =
+        package.manifest;
+    let mut checkers = package.output_validator_programs();
+    let interactor = checkers.pop_if(|_| package.manifest.is_interactive);
+    let (max_passes, is_scored) = (package.manifest.most_passes, package.manifest.is_scoring);
+    let evaluator =
+        ProgramEvaluator { checkers, interactor, max_passes, is_scored, ..Default::default() };
+    Ok(Problem {
+        timing: Timing { is_stated: has_time_limit, headroom, slow_margin, resolution },
+        default_options: Arc::new(package.data.usual.clone()),
+        solutions: package.solutions(),
+        reference: Reference::first_that_builds(package.reference_programs()),
+        validator_programs: package.input_validator_programs(),
+        submission_builder: Some(Arc::clone(&package) as _),
+        diagnostics: package.diagnostics(),
+        ..Problem::new(&package.name, limits, Arc::clone(&package), evaluator)
+    })
+}
+
+impl TestData for Arc<Package> {
+    fn groups(&self, _: &mut Pool) -> Result<Group> {
+        let package = &self.name;
+        ensure!(
+            !self.data.cases.is_empty(),
+            "{package}: there is no .in file in data/sample or data/secret"
+        );
+        for TestCase { name, input, answer, .. } in self.data.cases.iter().map(Arc::as_ref) {
+            ensure!(
+                input.path().is_some_and(Path::is_file),
+                "{package}: cannot read data/{name}.in"
+            );
+            ensure!(
+                answer.is_some() || self.manifest.is_interactive,
+                "{package}: data/{name}.ans is missing"
+            );
+        }
+        Ok(self.data.root.clone())
+    }
+
+    fn case_at(&self, path: &Path) -> Result<Option<TestCase>> {
+        // A case that is a link to another has its own name and arguments.
+        let real = || {
+            Some(
+                std::path::absolute(path)
+                    .ok()?
+                    .parent()?
+                    .canonicalize()
+                    .ok()?
+                    .join(path.file_name()?),
+            )
+        };
+        let index = real().and_then(|real| self.data.by_input.get(&real));
+        Ok(index.map(|&index| TestCase::clone(&self.data.cases[index])))
+    }
+}
+
 impl Package {
-    pub fn open(path: &Path) -> Result<Self> {
+    fn open(path: &Path, builder: &Arc<Builder>) -> Result<Self> {
         let path = match path.parent().filter(|_| path.ends_with(manifest::FILE)) {
             Some(folder) if folder.as_os_str().is_empty() => Path::new("."),
             folder => folder.unwrap_or(path),
         };
-        Self::read(path).with_context(|| format!("the package {}", path.display()))
+        Self::read(path, builder).with_context(|| format!("the package {}", path.display()))
     }
 
-    fn read(path: &Path) -> Result<Self> {
+    fn read(path: &Path, builder: &Arc<Builder>) -> Result<Self> {
         let workspace = tempfile::Builder::new().prefix("callbluff-").tempdir();
         let workspace = workspace.context(JudgeFailure::new("cannot make a temporary folder"))?;
         let real = path.canonicalize()?;
@@ -76,7 +134,7 @@ impl Package {
         let name =
             Some(name.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("package");
         let manifest = Manifest::read(&root)?;
-        let data = Data::read(&root, &manifest)?;
+        let data = Data::read(&root, real.is_dir().then_some(path), &manifest)?;
         let (examples, example_warnings) = submissions::read(&root, &manifest, &data)?;
         let mut input_validators = paths(&root.join("input_validators"))?;
         input_validators.extend(paths(&root.join("input_format_validators"))?);
@@ -84,12 +142,11 @@ impl Package {
             Some(false) => Vec::new(),
             _ => output_validators(&root)?,
         };
-        let shown_root = real.is_dir().then(|| path.to_owned());
         let package = Self {
             name: name.to_owned(),
             manifest,
             root,
-            shown_root,
+            builder: Arc::clone(builder),
             data,
             examples,
             example_warnings,
@@ -111,9 +168,10 @@ impl Package {
             !needs_one || validators.len() == 1,
             "this type of problem can have only one output validator"
         );
-        for Datum { name, setup: Setup { checkers, .. }, .. } in &self.data.cases {
+        for case in &self.data.cases {
+            let (name, checkers) = (&case.name, &case.options.checkers);
             let is_chosen = checkers.named.is_empty()
-                || validators.iter().any(|own| checkers.own(own).is_some());
+                || validators.iter().any(|own| checkers.named_for(own).is_some());
             ensure!(is_chosen, "{name}: its group names an output validator that is not there");
             if validators.is_empty() {
                 Comparison::with_flags(&checkers.shared).with_context(|| name.clone())?;
@@ -126,7 +184,7 @@ impl Package {
         Ok(())
     }
 
-    pub fn warnings(&self, purpose: Purpose) -> Vec<Diagnostic> {
+    fn diagnostics(&self) -> Vec<Diagnostic> {
         let has =
             |folder: &str| entries(&self.root.join(folder)).is_ok_and(|found| !found.is_empty());
         let mut warnings = [&self.manifest.warnings[..], &self.data.warnings].concat();
@@ -154,86 +212,40 @@ impl Package {
         warnings.extend(self.untidy_file().map(|name| {
             format!("data/{name} has Windows line ends or a byte-order mark, and is used as it is")
         }));
-        match purpose {
-            Purpose::Judge => {}
-            Purpose::Verify => {
-                warnings.extend(self.example_warnings.iter().cloned());
-                let unchecked = VALIDATION_DATA.into_iter().filter(|folder| has(folder));
-                warnings.extend(unchecked.map(|folder| format!("{folder}/ is not checked")));
-            }
-            Purpose::Validate | Purpose::Search | Purpose::Generate => {
-                let grammars = self.input_validators.iter().filter(|path| is_grammar(path));
-                warnings.extend(grammars.filter_map(|path| path.file_name()).map(|name| {
-                    format!(
-                        "skipped {}: Checktestdata and VIVA are not implemented",
-                        name.display()
-                    )
-                }));
-            }
-        }
-        warnings
-            .into_iter()
-            .map(|text| Diagnostic::Warning(format!("{}: {text}", self.name)))
+        let unchecked = VALIDATION_DATA.into_iter().filter(|folder| has(folder));
+        let of_solutions = self
+            .example_warnings
+            .iter()
+            .cloned()
+            .chain(unchecked.map(|folder| format!("{folder}/ is not checked")));
+        let grammars = self
+            .input_validators
+            .iter()
+            .filter(|path| is_grammar(path))
+            .filter_map(|path| path.file_name());
+        let skipped = grammars.map(|name| {
+            format!("skipped {}: Checktestdata and VIVA are not implemented", name.display())
+        });
+        let about =
+            |topic| move |text| Diagnostic { topic, message: format!("{}: {text}", self.name) };
+        let general = warnings.into_iter().map(about(Topic::General));
+        general
+            .chain(of_solutions.map(about(Topic::Solutions)))
+            .chain(skipped.map(about(Topic::Validators)))
             .collect()
     }
 
     /// The first of the case files that starts as the format forbids.
     fn untidy_file(&self) -> Option<String> {
-        let mut files =
-            self.data.cases.iter().flat_map(|case| ["in", "ans"].map(|kind| (case, kind)));
-        let (case, kind) = files.find(|(case, kind)| {
-            let start = files::head(&case.input.with_extension(kind), 1024).unwrap_or_default();
+        let mut files = self.data.cases.iter().flat_map(|case| {
+            [(case, "in", Some(&case.input)), (case, "ans", case.answer.as_ref())]
+        });
+        let (case, kind, _) = files.find(|(_, _, file)| {
+            let start = file.and_then(|file: &Content| file.head(1024).ok()).unwrap_or_default();
             matches!(start[..], [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..])
                 || start.windows(2).any(|own| own == b"\r\n")
         })?;
         Some(format!("{}.{kind}", case.name))
-    }
-
-    pub fn suite(&self) -> Result<Vec<TestCase>> {
-        ensure!(
-            !self.data.cases.is_empty(),
-            "{}: there is no .in file in data/sample or data/secret",
-            self.name
-        );
-        for Datum { name, input, .. } in &self.data.cases {
-            ensure!(input.is_file(), "{}: cannot read data/{name}.in", self.name);
-            let has_answer = input.with_extension("ans").is_file();
-            ensure!(
-                has_answer || self.manifest.is_interactive,
-                "{}: data/{name}.ans is missing",
-                self.name
-            );
-        }
-        Ok(self.data.cases.iter().map(|datum| self.case(datum)).collect())
-    }
-
-    /// The package's own case whose input is at `path`.
-    pub fn case_at(&self, path: &Path) -> Option<TestCase> {
-        // A case that is a link to another has its own name and arguments.
-        let real =
-            std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?);
-        let place = self.data.places.get(path).or_else(|| self.data.places.get(&real))?;
-        Some(self.case(&self.data.cases[*place]))
-    }
-
-    fn case(&self, datum: &Datum) -> TestCase {
-        TestCase {
-            input: Content::File(datum.input.clone()),
-            answer: Some(datum.input.with_extension("ans"))
-                .filter(|path| path.is_file())
-                .map(Content::File),
-            path: self.shown_root.as_ref().map(|root| root.join(format!("data/{}.in", datum.name))),
-            ..TestCase::new(&datum.name, "")
-        }
-    }
-
-    pub fn setup_of(&self, input: &Content) -> Option<&Setup> {
-        let Content::File(path) = input else { return None };
-        self.data.places.get(path).map(|&place| &self.data.cases[place].setup)
-    }
-
-    pub fn usual_setup(&self) -> Setup {
-        self.data.usual.clone()
     }
 
     /// The accepted submissions by name: the model solution first, then those that run fast.
@@ -249,7 +261,7 @@ impl Package {
             .collect()
     }
 
-    pub fn solutions(&self) -> Vec<Solution> {
+    fn solutions(&self) -> Vec<JurySolution> {
         let solution = |example: &Example| {
             let mut example = example.clone();
             // With the default validator, only a failed case can cost points.
@@ -259,7 +271,12 @@ impl Package {
                 example.rules.push(Rule { required, ..Rule::default() });
             }
             let name = one_line(format!("submissions/{}", example.name).as_bytes());
-            Some(Solution { name, expected: example.expected()?, path: example.path })
+            Some(JurySolution {
+                name,
+                embedded: None,
+                expected: example.expected()?,
+                path: example.path,
+            })
         };
         self.examples.iter().filter_map(solution).collect()
     }

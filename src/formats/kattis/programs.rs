@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::Package;
 use super::submissions::Example;
-use super::{INPUT_VALIDATOR, OUTPUT_VALIDATOR, Package};
 use crate::build::{Build, Builder, Language, MissingTool, Options, Submission, folder};
 use crate::files;
+use crate::formats::loose::JUDGE_LIMITS;
 use crate::model::{JudgeFailure, Limits, MIB};
-use crate::problem::external::{Convention, JudgeProgramSpec};
+use crate::problem::{Convention, JudgeProgram, JudgeProgramSpec, Role, SubmissionBuilder};
 
 const SOURCE_BYTES: u64 = 64 * MIB;
 /// The format's codes for languages that have another name here.
@@ -24,46 +25,65 @@ const CODES: [(&str, &str); 5] = [
 ];
 
 impl Package {
-    pub fn output_validators(&self) -> Result<Vec<JudgeProgramSpec>> {
-        let role = if self.manifest.is_interactive { "interactor" } else { OUTPUT_VALIDATOR };
-        self.output_validators.iter().map(|path| self.post(role, path)).collect()
+    pub(super) fn output_validator_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
+        let role =
+            if self.manifest.is_interactive { Role::Interactor } else { Role::OutputValidator };
+        self.output_validators.iter().map(|path| self.validator(role, path)).collect()
     }
 
-    pub fn input_validators(&self) -> Result<Vec<JudgeProgramSpec>> {
+    pub(super) fn input_validator_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
         let programs = self.input_validators.iter().filter(|path| !super::is_grammar(path));
-        programs.map(|path| self.post(INPUT_VALIDATOR, path)).collect()
+        programs.map(|path| self.validator(Role::InputValidator, path)).collect()
     }
 
-    fn post(&self, role: &'static str, path: &Path) -> Result<JudgeProgramSpec> {
-        let name = path.strip_prefix(&self.root)?.display().to_string();
-        let mut path = path.to_owned();
-        if !self.manifest.constants.is_empty() {
-            // A lone file may include a header that lies beside it.
-            let (stage, own_name) = (self.new_folder()?, path.file_name().unwrap_or_default());
-            let copy = stage.join(own_name);
-            match path.is_dir() {
-                true => self.copy(&path, &copy, true)?,
-                false => self.copy(&path.with_file_name(""), &stage, true)?,
-            }
-            path = copy;
-        }
-        Ok(JudgeProgramSpec {
-            role,
-            name,
-            path,
-            convention: Convention::Kattis,
-            limits: self.manifest.validation_limits,
+    pub(super) fn reference_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
+        let reference = |(_, path)| {
+            let package = Arc::clone(self);
+            JudgeProgram::new(self.spec(Role::Reference, path, JUDGE_LIMITS), move |spec| {
+                package.build(&spec.path, &Options::default(), spec.limits)
+            })
+        };
+        self.reference_candidates().into_iter().map(reference).collect()
+    }
+
+    fn validator(self: &Arc<Self>, role: Role, path: &Path) -> Arc<JudgeProgram> {
+        let package = Arc::clone(self);
+        JudgeProgram::new(self.spec(role, path, self.manifest.validation_limits), move |spec| {
+            spec.build(&package.builder, &package.with_constants(&spec.path)?, &Options::default())
         })
     }
 
-    /// Builds a submission, the package's own or the user's.
-    pub fn build(
-        &self,
-        builder: &Builder,
-        path: &Path,
-        options: &Options,
-        limits: Limits,
-    ) -> Result<Build> {
+    fn spec(&self, role: Role, path: &Path, limits: Limits) -> JudgeProgramSpec {
+        let name = path.strip_prefix(&self.root).unwrap_or(path).display().to_string();
+        JudgeProgramSpec {
+            role,
+            name,
+            path: path.to_owned(),
+            arguments: Vec::new(),
+            convention: Convention::Kattis,
+            limits,
+        }
+    }
+
+    /// The program at `path`, or a copy of it with the constants filled in.
+    fn with_constants(&self, path: &Path) -> Result<PathBuf> {
+        if self.manifest.constants.is_empty() {
+            return Ok(path.to_owned());
+        }
+        // A lone file may include a header that lies beside it.
+        let folder = self.new_folder()?;
+        let copy = folder.join(path.file_name().unwrap_or_default());
+        match path.is_dir() {
+            true => self.copy(path, &copy, true)?,
+            false => self.copy(&path.with_file_name(""), &folder, true)?,
+        }
+        Ok(copy)
+    }
+}
+
+impl SubmissionBuilder for Package {
+    fn build(&self, path: &Path, options: &Options, limits: Limits) -> Result<Build> {
+        let builder = &*self.builder;
         let real = path.canonicalize().ok();
         let by_path = || self.examples.iter().find(|example| example.path == path);
         let example =
@@ -109,7 +129,9 @@ impl Package {
         }
         Ok(build)
     }
+}
 
+impl Package {
     fn included(&self, language: &Language) -> Option<PathBuf> {
         let codes = CODES.iter().filter(|(_, own)| *own == language.name).map(|&(code, _)| code);
         let names = [language.name.as_str()].into_iter().chain(codes).chain(["default"]);

@@ -6,78 +6,86 @@ mod layout;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use sha2::{Digest, Sha256};
+use std::sync::Arc;
 
 use self::draft::{Draft, Edit};
+use super::case::TestCase;
+use super::shrinker::{Candidates, Shrinkable, Shrinker};
 use crate::model::text::counted;
-use crate::model::{Candidates, Reducer};
 
-type Origins = HashMap<[u8; 32], (Arc<Draft>, Edit)>;
+pub struct TextShrinker {
+    pub has_validator: bool,
+}
 
-pub struct TextReducer {
+struct TextCase {
+    text: Vec<u8>,
+    /// The layout is guessed once, from the original, and handed down with the latest edit.
+    origin: Option<(Arc<Draft>, Edit)>,
     has_validator: bool,
-    /// How each of the latest candidates was made. In a small input almost any number could be
-    /// a count, so the layout is guessed once, from the original, and handed down.
-    origins: Mutex<Origins>,
 }
 
-impl TextReducer {
-    pub fn new(has_validator: bool) -> Self {
-        Self { has_validator, origins: Mutex::default() }
-    }
-
-    fn origins(&self) -> MutexGuard<'_, Origins> {
-        self.origins.lock().unwrap_or_else(PoisonError::into_inner)
+impl Shrinker for TextShrinker {
+    fn parse(&self, input: &[u8]) -> Option<Box<dyn Shrinkable>> {
+        Some(Box::new(TextCase {
+            text: input.to_vec(),
+            origin: None,
+            has_validator: self.has_validator,
+        }))
     }
 }
 
-impl Reducer for TextReducer {
-    fn complexity(&self, input: &[u8]) -> Vec<u64> {
+impl Shrinkable for TextCase {
+    fn to_case(&self) -> TestCase {
+        TestCase::new("shrunk", self.text.clone())
+    }
+
+    fn complexity(&self) -> Vec<u64> {
         let (mut count, mut size) = (0, 0_u64);
-        for word in words(input) {
+        for word in words(&self.text) {
             let number = str::from_utf8(word).ok().and_then(|word| word.parse::<i64>().ok());
             count += 1;
             size = size.saturating_add(number.map_or(0, i64::unsigned_abs));
         }
-        vec![count, input.len() as u64, size, input.iter().map(|&byte| u64::from(byte)).sum()]
+        vec![
+            count,
+            self.text.len() as u64,
+            size,
+            self.text.iter().map(|&byte| u64::from(byte)).sum(),
+        ]
     }
 
-    fn smaller<'a>(&'a self, input: &[u8]) -> Candidates<'a> {
-        let origin = std::mem::take(&mut *self.origins()).remove(&fingerprint(input));
-        let inherited = origin.as_ref().and_then(|(parent, edit)| parent.edited(edit));
-        let draft = Arc::new(inherited.unwrap_or_else(|| Draft::of(input)));
-        let last = origin.as_ref().map(|(_, edit)| edit);
+    fn smaller(&self) -> Candidates<'_> {
+        let draft = self
+            .origin
+            .as_ref()
+            .map_or_else(|| Arc::new(Draft::of(&self.text)), |(draft, _)| Arc::clone(draft));
+        let last = self.origin.as_ref().map(|(_, edit)| edit);
         let careful =
             edits::careful(Arc::clone(&draft), last, draft.bytes.len()).filter_map(move |edit| {
-                let text = draft.edited(&edit)?.text();
-                self.origins().entry(fingerprint(&text)).or_insert((Arc::clone(&draft), edit));
-                Some(text)
+                let edited = draft.edited(&edit)?;
+                Some((edited.text(), Some((Arc::new(edited), edit))))
             });
-        let input = self.has_validator.then(|| input.to_vec());
-        Box::new(careful.chain(input.into_iter().flat_map(|input| edits::rough(&input))))
+        let rough = self
+            .has_validator
+            .then_some(&self.text)
+            .into_iter()
+            .flat_map(|text| edits::rough(text));
+        let all = careful.chain(rough.map(|text| (text, None)));
+        Box::new(all.map(|(text, origin)| {
+            Box::new(Self { text, origin, has_validator: self.has_validator }) as _
+        }))
     }
 
-    fn tiniest(&self) -> Candidates<'_> {
-        Box::new(std::iter::empty())
-    }
-
-    fn random_below<'a>(&'a self, _: &[u8], _: u64) -> Candidates<'a> {
-        Box::new(std::iter::empty())
-    }
-
-    fn describe(&self, input: &[u8]) -> String {
-        let lines = input.split_inclusive(|&byte| byte == b'\n').count() as u64;
-        format!("{} and {}", counted(lines, "line"), counted(words(input).count() as u64, "token"))
+    fn describe(&self) -> String {
+        let lines = self.text.split_inclusive(|&byte| byte == b'\n').count() as u64;
+        format!(
+            "{} and {}",
+            counted(lines, "line"),
+            counted(words(&self.text).count() as u64, "token")
+        )
     }
 }
 
 fn words(input: &[u8]) -> impl Iterator<Item = &[u8]> {
     input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
-}
-
-fn fingerprint(input: &[u8]) -> [u8; 32] {
-    Sha256::digest(input).into()
 }

@@ -5,16 +5,15 @@ use super::*;
 
 /// Adopts the first simpler candidate that `fails`, until there is none.
 fn shrunk_with(has_validator: bool, input: &str, fails: impl Fn(&str) -> bool) -> String {
-    let reducer = TextReducer::new(has_validator);
-    let mut best = input.as_bytes().to_vec();
+    let mut best = TextShrinker { has_validator }.parse(input.as_bytes()).unwrap();
+    let text = |case: &dyn Shrinkable| {
+        String::from_utf8_lossy(&case.to_case().input.bytes().unwrap()).into_owned()
+    };
     loop {
-        let bound = reducer.complexity(&best);
-        let is_better =
-            |own: &Vec<u8>| reducer.complexity(own) < bound && fails(&String::from_utf8_lossy(own));
-        match reducer.smaller(&best).find(is_better) {
-            Some(better) => best = better,
-            None => return String::from_utf8_lossy(&best).into_owned(),
-        }
+        let bound = best.complexity();
+        let better = best.smaller().find(|case| case.complexity() < bound && fails(&text(&**case)));
+        let Some(better) = better else { return text(&*best) };
+        best = better;
     }
 }
 

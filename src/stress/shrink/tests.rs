@@ -3,9 +3,10 @@ use crate::builtin::Instance;
 use crate::builtin::bluff::Board;
 use crate::builtin::froggie::Level;
 use crate::builtin::mutants::{Mutant, bluff, froggie};
-use crate::builtin::shrinker::InstanceReducer;
+use crate::builtin::shrinker::InstanceShrinker;
 use crate::generators::{Extent, Generated, Request, generate};
 use crate::model::Size;
+use crate::problem::Shrinker;
 
 /// Runs a mutant, and holds the shrinker to its promises.
 struct MutantOracle<M> {
@@ -19,7 +20,10 @@ struct MutantOracle<M> {
 }
 
 impl<M: Mutant> Oracle for MutantOracle<M> {
-    fn first_failing(&mut self, mut candidates: Candidates<'_>) -> Option<Vec<u8>> {
+    fn first_failing(
+        &mut self,
+        mut candidates: impl Iterator<Item = Candidate> + Send,
+    ) -> Option<Candidate> {
         loop {
             let batch: Vec<_> = candidates.by_ref().take(self.workers).collect();
             if batch.is_empty() {
@@ -29,10 +33,11 @@ impl<M: Mutant> Oracle for MutantOracle<M> {
                 if self.is_spent() {
                     return None;
                 }
-                let case = M::Case::parse(&candidate).unwrap();
+                let input = candidate.case.input.bytes().unwrap().into_owned();
+                let case = M::Case::parse(&input).unwrap();
                 assert_eq!(case.dispute(), None);
                 assert!(case.complexity() < self.best, "not simpler:\n{case}");
-                assert!(self.runs.insert(candidate.clone()), "run twice:\n{case}");
+                assert!(self.runs.insert(input), "run twice:\n{case}");
                 if self.mutant.failure(&case) == Some(self.kind) {
                     self.best = case.complexity();
                     return Some(candidate);
@@ -55,9 +60,9 @@ fn shrunk_with<M: Mutant>(
 ) -> (M::Case, usize) {
     let (kind, best) = (mutant.failure(case).unwrap(), case.complexity());
     let mut oracle = MutantOracle { mutant, kind, best, runs: HashSet::new(), budget, workers };
-    let reducer = InstanceReducer::<M::Case>::new(false);
-    let small = shrink(&reducer, &mut oracle, case.to_string().as_bytes(), 1);
-    let small = M::Case::parse(&small).unwrap();
+    let original = InstanceShrinker::<M::Case>::new(false).parse(case.to_string().as_bytes());
+    let small = shrink(original.unwrap(), &mut oracle, 1).to_case();
+    let small = M::Case::parse(&small.input.bytes().unwrap()).unwrap();
     assert_eq!(mutant.failure(&small), Some(kind));
     (small, oracle.runs.len())
 }

@@ -1,7 +1,6 @@
 //! The files of an exported problem.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -9,8 +8,10 @@ use anyhow::{Context, Result, anyhow};
 use super::folder::{self, Files};
 use super::format::REJECTED;
 use super::{ExportAssets, Format};
-use crate::model::{JudgeFailure, Speaker, Transcript};
-use crate::problem::{BuiltIn, Expected, Problem, Settings};
+use crate::builtin::BuiltIn;
+use crate::model::{Speaker, Transcript};
+use crate::problem::{Expected, Problem};
+use crate::run::Pool;
 
 pub struct Package {
     format: Format,
@@ -24,17 +25,17 @@ pub struct Package {
 
 impl Package {
     pub fn new(built_in: &'static BuiltIn, format: Format) -> Result<Self> {
-        let (problem, assets) = ((built_in.open)(built_in, &Settings::default()), built_in.assets);
+        let (problem, assets) = (built_in.load(&Default::default()), built_in.assets);
         let (files, left_out) = Default::default();
         let mut package = Self { format, assets, files, cases: 0, submissions: 0, left_out };
-        package.add(folder::METADATA, format.metadata(assets, problem.limits()));
+        package.add(folder::METADATA, format.metadata(assets, problem.limits));
         package.add(format.statement(), assets.amended(assets.statement));
         package.add("input_validators/validator/validator.cpp", assets.input_validator);
         if let Some(game) = &assets.game {
             package.add(format.interactor(), assets.amended(game.interactor));
         }
-        package.add_data(&*problem)?;
-        package.add_submissions(&*problem)?;
+        package.add_data(&problem)?;
+        package.add_submissions(&problem)?;
         Ok(package)
     }
 
@@ -47,8 +48,8 @@ impl Package {
         self.files.insert(path.as_ref().to_owned(), contents.into());
     }
 
-    fn add_data(&mut self, problem: &dyn Problem) -> Result<()> {
-        let suite = problem.suite()?;
+    fn add_data(&mut self, problem: &Problem) -> Result<()> {
+        let suite = problem.tests.groups(&mut Pool::new(1))?.cases();
         let mut seen = HashSet::new();
         let mut secrets = 0;
         for case in &suite {
@@ -89,17 +90,18 @@ impl Package {
         }
     }
 
-    fn add_submissions(&mut self, problem: &dyn Problem) -> Result<()> {
-        let scratch =
-            tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
+    fn add_submissions(&mut self, problem: &Problem) -> Result<()> {
         let mut requirements = String::new();
-        for solution in problem.solutions(scratch.path())? {
+        for solution in &problem.solutions {
             let name = solution.path.file_name().unwrap_or_default().to_string_lossy();
             let Expected::Verdict(verdict) = solution.expected else { continue };
             let is_also_wrong = self.assets.also_wrong.contains(&&*name);
             match self.format.folder(verdict, is_also_wrong) {
                 Ok(folder) => {
-                    self.add(format!("submissions/{folder}/{name}"), fs::read(&solution.path)?);
+                    self.add(
+                        format!("submissions/{folder}/{name}"),
+                        solution.embedded.unwrap_or_default(),
+                    );
                     self.submissions += 1;
                     if folder == REJECTED {
                         requirements += &format!(
@@ -118,13 +120,9 @@ impl Package {
 }
 
 /// The replies come from the built-in referee, so the sample cannot disagree with it.
-fn sample_game(
-    problem: &dyn Problem,
-    moves: &str,
-    input: &[u8],
-    answer: &[u8],
-) -> Result<Transcript> {
-    let referee = problem.visualizer().and_then(|visualizer| visualizer.referee(input, None));
+fn sample_game(problem: &Problem, moves: &str, input: &[u8], answer: &[u8]) -> Result<Transcript> {
+    let referee =
+        problem.visualizer.as_deref().and_then(|visualizer| visualizer.referee(input, None));
     let mut referee = referee.context("the sample cannot be played")?;
     let mut transcript = Transcript::default();
     transcript.record(Speaker::Judge, &referee.opening());

@@ -10,12 +10,13 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{read, retry_on_intr, write};
 use rustix::pipe::PIPE_BUF;
 
+use crate::builtin::BuiltIn;
 use crate::model::{Interactor, MIB, Mistake, Outcome, Speaker, Transcript};
+use crate::problem::Problem;
 use crate::problem::TestCase;
-use crate::problem::{BuiltIn, Problem, Settings};
 
 pub struct Referee {
-    pub problem: Box<dyn Problem>,
+    pub problem: Problem,
     pub case: TestCase,
     interactor: Box<dyn Interactor>,
     reading: Option<String>,
@@ -29,17 +30,17 @@ pub struct Referee {
 
 impl Referee {
     pub fn new(built_in: &'static BuiltIn, input: &Path, max_steps: Option<u64>) -> Result<Self> {
-        let problem = (built_in.open)(built_in, &Settings::default());
+        let problem = built_in.load(&Default::default());
         let batch = || {
             format!("{} is not interactive: compare its output with the .ans file", built_in.name)
         };
         let visualizer =
-            built_in.assets.game.as_ref().and(problem.visualizer()).with_context(batch)?;
-        let case = problem.load(input)?;
+            built_in.assets.game.as_ref().and(problem.visualizer.as_deref()).with_context(batch)?;
+        let case = problem.read_case(input)?;
         let input = case.input.bytes()?;
         let interactor = visualizer.referee(&input, max_steps).with_context(batch)?;
         let reading = visualizer.reading(&input);
-        let bytes_left = problem.limits().output_bytes as usize;
+        let bytes_left = problem.limits.output_bytes as usize;
         let (transcript, half_line, unsent) = Default::default();
         Ok(Self { problem, case, interactor, reading, transcript, half_line, unsent, bytes_left })
     }
@@ -93,7 +94,7 @@ impl Referee {
         if excess.is_empty() {
             return Ok(());
         }
-        let limit = self.problem.limits().output_bytes / MIB;
+        let limit = self.problem.limits.output_bytes / MIB;
         let message = format!("printed more than the output limit of {limit} MiB");
         Err(Mistake { kind: "output", message })
     }

@@ -1,10 +1,21 @@
-//! What `verify` expects of a known solution.
+//! The known solutions, and what `verify` expects of them.
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::model::text::quoted;
 use crate::model::{Outcome, Verdict};
+
+/// A program that comes with a problem, and what is expected of it.
+pub struct JurySolution {
+    pub name: String,
+    /// For an embedded one, a relative path to write it to.
+    pub path: PathBuf,
+    /// The source of one that is embedded in callbluff.
+    pub embedded: Option<&'static [u8]>,
+    pub expected: Expected,
+}
 
 pub enum Expected {
     /// That of its first failing case.

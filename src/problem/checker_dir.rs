@@ -1,71 +1,76 @@
-//! The files through which a case reaches a checker or an interactor.
+//! The folder through which a case reaches a checker or an interactor.
+//!
+//! It holds copies. Permissions would not protect the user's files from a program run as root.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::files::Content;
+use crate::files::{Content, Spool};
 use crate::model::JudgeFailure;
 
 const FEEDBACK: &str = "feedback";
 const MESSAGE_BYTES: u64 = 64 << 10;
 
-/// Trays are used again, since making and removing folders would cost more than a warm run.
+/// They are used again, since making and removing folders would cost more than a warm run.
 #[derive(Default)]
 pub struct CheckerDirs(Mutex<Vec<CheckerDir>>);
 
 pub struct CheckerDir(TempDir);
 
+/// What a program left in the feedback folder.
+#[derive(Default)]
+pub struct Feedback {
+    pub message: Vec<u8>,
+    pub score: Option<Vec<u8>>,
+    pub next_input: Option<Content>,
+    pub bytes: u64,
+}
+
 impl CheckerDirs {
     pub fn with<T>(&self, work: impl FnOnce(&CheckerDir) -> Result<T>) -> Result<T> {
         let spare = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let taken = spare().pop();
-        let tray = taken.map_or_else(CheckerDir::new, Ok).with_context(trouble)?;
-        let result = work(&tray);
-        spare().push(tray);
+        let dir = taken.map_or_else(|| TempDir::with_prefix("callbluff-").map(CheckerDir), Ok);
+        let dir = dir.with_context(cannot_write)?;
+        let result = work(&dir);
+        spare().push(dir);
         result
     }
 }
 
 impl CheckerDir {
-    fn new() -> io::Result<Self> {
-        Ok(Self(tempfile::Builder::new().prefix("callbluff-").tempdir()?))
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    /// The path of a file that holds `content`.
-    pub fn offer(&self, name: &str, content: Option<&Content>) -> Result<OsString> {
-        match content {
-            Some(Content::File(path)) => Ok(path.into()),
-            Some(Content::Temporary(path)) => Ok(path.as_os_str().into()),
-            Some(Content::Bytes(bytes)) => self.write(name, bytes),
-            None => self.write(name, b""),
-        }
-    }
-
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<OsString> {
-        let path = self.path(name);
+    /// Writes `content` under this name, and gives the path.
+    pub fn copy(&self, name: &str, content: &Content) -> Result<OsString> {
+        let path = self.0.path().join(name);
         // Emptying a file before writing it makes ext4 flush it to the disk.
         let write = || {
             let mut file = File::options().write(true).create(true).truncate(false).open(&path)?;
-            file.write_all(bytes)?;
-            file.set_len(bytes.len() as u64)
+            content.copy_to(&mut file)?;
+            let length = file.stream_position()?;
+            file.set_len(length)
         };
-        write().with_context(trouble)?;
+        write().with_context(cannot_write)?;
         Ok(path.into())
+    }
+
+    /// What a program wrote under this name.
+    pub fn take(&self, name: &str) -> Result<Content> {
+        snapshot(&self.0.path().join(name)).with_context(cannot_write)
+    }
+
+    pub fn is_empty(&self, name: &str) -> bool {
+        !self.0.path().join(name).metadata().is_ok_and(|metadata| metadata.len() > 0)
     }
 
     /// With the separator at its end that the format promises.
     pub fn feedback_folder(&self) -> PathBuf {
-        self.path(FEEDBACK).join("")
+        self.0.path().join(FEEDBACK).join("")
     }
 
     pub fn clear_feedback(&self) -> Result<()> {
@@ -78,21 +83,28 @@ impl CheckerDir {
             }
             Ok(())
         };
-        clear().with_context(trouble)
+        clear().with_context(cannot_write)
     }
 
+    /// Removes `nextpass.in`, which the next pass must not find.
     pub fn feedback(&self) -> Result<Feedback> {
         let mut feedback = Feedback::default();
         let mut team_message = Vec::new();
         let mut read = || -> io::Result<()> {
             for entry in fs::read_dir(self.feedback_folder())? {
                 let entry = entry?;
-                let metadata = entry.metadata()?;
+                let (path, metadata) = (entry.path(), entry.metadata()?);
                 feedback.bytes += metadata.len();
                 match entry.file_name().to_str().filter(|_| metadata.is_file()) {
-                    Some("judgemessage.txt") => feedback.message = tail(&entry.path())?,
-                    Some("teammessage.txt") => team_message = tail(&entry.path())?,
-                    Some("nextpass.in") => feedback.next_pass = Some(entry.path()),
+                    Some("judgemessage.txt") => feedback.message = tail(&path)?,
+                    Some("teammessage.txt") => team_message = tail(&path)?,
+                    Some("score.txt" | "score_multiplier.txt") => {
+                        feedback.score = Some(tail(&path)?)
+                    }
+                    Some("nextpass.in") => {
+                        feedback.next_input = Some(snapshot(&path)?);
+                        fs::remove_file(path)?;
+                    }
                     _ => {}
                 }
             }
@@ -106,12 +118,13 @@ impl CheckerDir {
     }
 }
 
-/// What a program left in the feedback folder.
-#[derive(Default)]
-pub struct Feedback {
-    pub message: Vec<u8>,
-    pub next_pass: Option<PathBuf>,
-    pub bytes: u64,
+/// A copy that stays as it is when the folder is used again. Empty if there is no such file.
+fn snapshot(path: &Path) -> io::Result<Content> {
+    let mut spool = Spool::default();
+    if let Ok(mut file) = File::open(path) {
+        io::copy(&mut file, &mut spool)?;
+    }
+    spool.finish()
 }
 
 fn tail(path: &Path) -> io::Result<Vec<u8>> {
@@ -122,6 +135,6 @@ fn tail(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn trouble() -> JudgeFailure {
+fn cannot_write() -> JudgeFailure {
     JudgeFailure::new("cannot write a case's files to the temporary folder")
 }

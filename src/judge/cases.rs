@@ -1,0 +1,126 @@
+//! Choosing the cases to judge, and making them ready: validated, and with their answers.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::context::JudgeContext;
+use crate::files::{self, Content};
+use crate::model::JudgeFailure;
+use crate::model::text::unknown_name;
+use crate::problem::{AnswerUse, Group, Problem, TestCase, Validity};
+use crate::run::Worker;
+
+#[derive(Default)]
+pub struct Selection<'a> {
+    /// Files and folders, in place of the problem's own cases.
+    pub paths: &'a [PathBuf],
+    /// The names of the only cases to keep.
+    pub only: &'a [String],
+}
+
+impl JudgeContext {
+    pub fn select_cases(&mut self, selection: &Selection<'_>) -> Result<Vec<Arc<TestCase>>> {
+        let group = match selection.paths {
+            [] => self.problem.tests.groups(&mut self.pool)?,
+            paths => Group::flat(read_cases(&self.problem, paths)?),
+        };
+        let mut cases = group.cases();
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        if let Some(name) = selection.only.iter().find(|&name| !names.contains(&name.as_str())) {
+            bail!(unknown_name("case", name, &names));
+        }
+        cases.retain(|case| selection.only.is_empty() || selection.only.contains(&case.name));
+        for case in &cases {
+            case.notes
+                .iter()
+                .for_each(|note| self.listener.warn(&format!("{}: {note}", case.name)));
+        }
+        Ok(cases)
+    }
+
+    /// No verdict on an invalid case would mean anything.
+    pub fn refuse_invalid(&mut self, cases: &[Arc<TestCase>]) -> Result<()> {
+        let check = |worker: &mut Worker, case: &Arc<TestCase>| match self
+            .problem
+            .validate(worker, case, false)?
+        {
+            Validity::Invalid(reason) => {
+                let name =
+                    case.path.as_ref().map_or(case.name.clone(), |path| path.display().to_string());
+                bail!("{name} is invalid: {reason}")
+            }
+            _ => Ok(()),
+        };
+        self.pool.map(cases.iter(), check).map(drop)
+    }
+
+    /// Asks the reference for the answers that cases lack. Where it fails, the case is marked, so
+    /// that the others are still judged.
+    pub fn add_answers(&mut self, cases: &mut [Arc<TestCase>]) -> Result<()> {
+        let problem = &self.problem;
+        let mut lacking: Vec<_> =
+            cases.iter_mut().filter(|case| problem.reference_for(case).is_some()).collect();
+        let (Some(reference), false) = (&problem.reference, lacking.is_empty()) else {
+            return Ok(());
+        };
+        reference.solution().program()?;
+        let progress = self.listener.counting("making answers", Some(lacking.len() as u64));
+        self.pool.map(lacking.iter_mut(), |worker, case| {
+            let case = Arc::make_mut(case);
+            match problem.make_answer(worker, case).with_context(|| format!("on {}", case.name)) {
+                Err(error) if error.is::<JudgeFailure>() => {
+                    case.judge_error = Some(format!("{error:#}"))
+                }
+                answer => case.answer = answer?.map(Content::on_disk).transpose()?,
+            }
+            progress.advance();
+            Ok(())
+        })?;
+        drop(progress);
+        let errors = lacking.iter().filter_map(|case| case.judge_error.as_ref());
+        errors.take(3).for_each(|error| self.listener.error(error));
+        let is_silent =
+            |case: &&mut Arc<TestCase>| case.answer.as_ref().is_some_and(Content::is_blank);
+        Ok(reference.check_has_printed(!lacking.iter().all(is_silent))?)
+    }
+}
+
+fn read_cases(problem: &Problem, paths: &[PathBuf]) -> Result<Vec<TestCase>> {
+    let needs_files =
+        problem.reference.is_none() && problem.evaluator.answer_use() == AnswerUse::Required;
+    let read = |path: &PathBuf| {
+        let case = problem.read_case(path)?;
+        ensure!(
+            case.answer.is_some() || !needs_files,
+            "{} has no .ans or .out file beside it: add one, or give --reference",
+            path.display()
+        );
+        Ok(case)
+    };
+    let mut cases = case_files(paths)?.iter().map(read).collect::<Result<Vec<_>>>()?;
+    // Files of one name in different folders are named by their paths.
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    cases.iter().for_each(|case| *uses.entry(case.name.clone()).or_default() += 1);
+    for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
+        if let Some(path) = &case.path {
+            case.name = path.with_extension("").display().to_string();
+        }
+    }
+    Ok(cases)
+}
+
+/// The files that the user named, and the `.in` files in the folders.
+pub fn case_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let expand = |path: &Path| {
+        if !path.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        let found = files::with_extension(path, "in")?;
+        ensure!(!found.is_empty(), "{} holds no .in files", path.display());
+        Ok(found)
+    };
+    Ok(paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())
+}

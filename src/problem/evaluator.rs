@@ -1,0 +1,60 @@
+//! How a program is run on a case, and its output ruled on.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::case::TestCase;
+use super::judge_program::{JudgeProgram, with_case_files};
+use crate::build::Program;
+use crate::files::{self, Content};
+use crate::model::Outcome;
+use crate::run::Worker;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnswerUse {
+    /// Only a comparison with the answer can decide.
+    Required,
+    /// A checker is given it, and may do without.
+    Optional,
+    Unused,
+}
+
+pub trait Evaluator: Sync {
+    /// Without a required answer, only the limits and the way the program ends are judged.
+    fn judge(&self, worker: &mut Worker, program: &Program, case: &TestCase) -> Result<Outcome>;
+
+    /// More about a failure than its message says, as plain text. May be empty.
+    fn explain(&self, case: &TestCase, outcome: &Outcome) -> String;
+
+    fn answer_use(&self) -> AnswerUse;
+
+    /// The checkers and the interactor.
+    fn programs(&self) -> Vec<Arc<JudgeProgram>> {
+        Vec::new()
+    }
+
+    /// What a checker should get as the answer. `program` is `reference` under the limits wanted.
+    fn make_answer(
+        &self,
+        worker: &mut Worker,
+        reference: &JudgeProgram,
+        program: &Program,
+        case: &TestCase,
+    ) -> Result<Option<Content>> {
+        printed_answer(worker, reference, program, case).map(Some)
+    }
+}
+
+pub fn printed_answer(
+    worker: &mut Worker,
+    reference: &JudgeProgram,
+    program: &Program,
+    case: &TestCase,
+) -> Result<Content> {
+    let arguments = [reference.spec.arguments.clone(), case.options.program_arguments()].concat();
+    let run = worker.batch(&with_case_files(program, &case.options), &arguments, &case.input)?;
+    reference.check_success(&run.result)?;
+    // As when the saved answer is read again.
+    Ok(files::normalize(&run.output)?.unwrap_or(run.output))
+}

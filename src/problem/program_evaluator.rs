@@ -1,0 +1,331 @@
+//! Judging one case in one pass or several, against an answer, checkers or an interactor.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::case::TestCase;
+use super::checker_dir::{CheckerDir, CheckerDirs};
+use super::compare::Comparison;
+use super::convention::Convention;
+use super::evaluator::{AnswerUse, Evaluator, printed_answer};
+use super::explain;
+use super::judge_program::{JudgeProgram, with_case_files};
+use super::ruling::Ruling;
+use crate::build::Program;
+use crate::files::Content;
+use crate::model::{JudgeFailure, Outcome, Usage, Verdict};
+use crate::run::{RunResult, Worker};
+
+/// An interactor must still be there when the contestant's wall limit ends the run.
+const INTERACTOR_SLACK: Duration = Duration::from_secs(2);
+/// The file that a testlib interactor writes for its checker.
+const LOG: &str = "log";
+const ASSERT_ADVICE: &str = "A failed assert is an error of the judge's, and no verdict: \
+    to reject an output, exit with";
+
+#[derive(Default)]
+pub struct ProgramEvaluator {
+    /// With none, and no interactor, the output is compared with the answer.
+    pub checkers: Vec<Arc<JudgeProgram>>,
+    pub interactor: Option<Arc<JudgeProgram>>,
+    /// Set for a multi-pass problem.
+    pub max_passes: Option<u32>,
+    /// Whether the problem adds up scores. If not, zero points are a wrong answer.
+    pub is_scored: bool,
+    /// The judge's programs are the user's loose files, which no format holds to a standard.
+    pub is_loose: bool,
+    pub dirs: CheckerDirs,
+}
+
+/// One run of a program, and what it is judged against.
+struct Pass<'a> {
+    program: &'a Program,
+    case: &'a TestCase,
+    input: &'a Content,
+    dir: &'a CheckerDir,
+}
+
+/// The outcome of a pass, and the input of the next if the judge asks for one.
+type PassResult = (Outcome, Option<Content>);
+
+impl Evaluator for ProgramEvaluator {
+    fn judge(&self, worker: &mut Worker, program: &Program, case: &TestCase) -> Result<Outcome> {
+        let program = &*with_case_files(program, &case.options);
+        if self.answer_use() == AnswerUse::Required {
+            return Comparison::with_flags(&case.options.checkers.shared)?
+                .judge(worker, program, case);
+        }
+        self.dirs
+            .with(|dir| self.all_passes(worker, &Pass { program, case, input: &case.input, dir }))
+    }
+
+    fn explain(&self, case: &TestCase, outcome: &Outcome) -> String {
+        // The answer file says nothing about any one pass.
+        let answer = case.answer.as_ref().filter(|_| self.max_passes.is_none());
+        explain::failure(outcome, answer, self.is_loose && self.answer_use() == AnswerUse::Required)
+    }
+
+    fn answer_use(&self) -> AnswerUse {
+        match (self.checkers.is_empty(), &self.interactor) {
+            (true, None) => AnswerUse::Required,
+            (true, Some(_)) => AnswerUse::Unused,
+            (false, _) => AnswerUse::Optional,
+        }
+    }
+
+    fn programs(&self) -> Vec<Arc<JudgeProgram>> {
+        self.interactor.iter().chain(&self.checkers).cloned().collect()
+    }
+
+    fn make_answer(
+        &self,
+        worker: &mut Worker,
+        reference: &JudgeProgram,
+        program: &Program,
+        case: &TestCase,
+    ) -> Result<Option<Content>> {
+        if self.interactor.is_none() && self.max_passes.is_none() {
+            return printed_answer(worker, reference, program, case).map(Some);
+        }
+        let program = &*with_case_files(program, &case.options);
+        self.dirs.with(|dir| {
+            let pass = Pass { program, case, input: &case.input, dir };
+            let logger = self.interactor.as_ref().filter(|_| !self.checkers.is_empty());
+            let outcome = match logger {
+                Some(interactor) => self.interact(worker, interactor, &pass)?.0,
+                None => self.all_passes(worker, &pass)?,
+            };
+            if !outcome.verdict.is_accepted() {
+                let cause = format!("it got {}: {}", outcome.verdict, outcome.message);
+                return Err(reference.failure(&cause, &outcome.stderr));
+            }
+            logger.map(|_| dir.take(LOG)).transpose()
+        })
+    }
+}
+
+impl ProgramEvaluator {
+    fn all_passes(&self, worker: &mut Worker, first: &Pass<'_>) -> Result<Outcome> {
+        let mut judges = self.interactor.iter().chain(&self.checkers);
+        if judges.clone().any(|judge| judge.spec.convention == Convention::Kattis) {
+            first.dir.clear_feedback()?;
+        }
+        let (mut outcome, mut next) = self.one_pass(worker, first)?;
+        let (Some(max_passes), Some(judge)) = (self.max_passes, judges.next()) else {
+            return Ok(outcome);
+        };
+        let mut number = 1;
+        while let Some(input) = &next.filter(|_| outcome.verdict.is_accepted()) {
+            if number == max_passes {
+                let cause = format!("it asked for more than the limit of {max_passes} passes");
+                return Err(judge.failure(&cause, outcome.judge_message.as_bytes()));
+            }
+            let earlier = outcome.usage;
+            (outcome, next) = self.one_pass(worker, &Pass { input, ..*first })?;
+            outcome.usage = Usage {
+                cpu: outcome.usage.cpu.max(earlier.cpu),
+                wall: outcome.usage.wall.max(earlier.wall),
+                memory_kib: outcome.usage.memory_kib.max(earlier.memory_kib),
+            };
+            number += 1;
+        }
+        if !outcome.verdict.is_accepted() {
+            outcome.message = format!("pass {number}: {}", outcome.message);
+        }
+        Ok(outcome)
+    }
+
+    fn one_pass(&self, worker: &mut Worker, pass: &Pass<'_>) -> Result<PassResult> {
+        let options = &pass.case.options;
+        let (mut outcome, mut next, output) = match &self.interactor {
+            Some(interactor) => {
+                let (outcome, next) = self.interact(worker, interactor, pass)?;
+                let log =
+                    if self.checkers.is_empty() { Content::EMPTY } else { pass.dir.take(LOG)? };
+                (outcome, next, log)
+            }
+            None => {
+                let run = worker.batch(pass.program, &options.program_arguments(), pass.input)?;
+                let output = run.output.head(Outcome::OUTPUT_BYTES)?;
+                (Outcome { output, ..run.result.outcome(Ok(())) }, None, run.output)
+            }
+        };
+        // A legacy package picks one of its validators for a group by naming it.
+        let is_chosen = |checker: &&Arc<JudgeProgram>| {
+            options.checkers.named.is_empty()
+                || options.checkers.named_for(&checker.spec.path).is_some()
+        };
+        for checker in self.checkers.iter().filter(is_chosen) {
+            if !outcome.verdict.is_accepted() {
+                break;
+            }
+            match self.check(worker, checker, pass, &output) {
+                Ok(ruling) => {
+                    if let Err(mistake) = &ruling.decision {
+                        (outcome.verdict, outcome.kind) = (Verdict::WrongAnswer, mistake.kind);
+                        outcome.message.clone_from(&mistake.message);
+                    }
+                    next = self.record(ruling, checker, &mut outcome);
+                }
+                Err(error) => outcome = as_judge_error(outcome, error)?,
+            }
+        }
+        if let Some(answer) = pass
+            .case
+            .answer
+            .as_ref()
+            .filter(|_| self.interactor.is_none() && self.max_passes.is_none())
+            && outcome.verdict == Verdict::WrongAnswer
+        {
+            outcome.difference = Comparison::lenient().difference(answer, &output)?;
+        }
+        Ok((outcome, next))
+    }
+
+    fn check(
+        &self,
+        worker: &mut Worker,
+        checker: &JudgeProgram,
+        pass: &Pass<'_>,
+        output: &Content,
+    ) -> Result<Ruling> {
+        let arguments = pass.arguments_of(checker, || pass.dir.copy("output", output))?;
+        let (stdin, rejection) = match checker.spec.convention {
+            Convention::Kattis => (output, 43),
+            Convention::Testlib => (&Content::EMPTY, 1),
+        };
+        let run = worker.batch(checker.program()?, &arguments, stdin)?.result;
+        let has_failed_assert =
+            || String::from_utf8_lossy(&run.stderr).to_lowercase().contains("assert");
+        self.ruling(checker, &run, pass).map_err(|error| match error.downcast_ref() {
+            Some(JudgeFailure(message)) if has_failed_assert() => {
+                JudgeFailure(format!("{message}\n{ASSERT_ADVICE} {rejection}.")).into()
+            }
+            _ => error,
+        })
+    }
+
+    fn interact(
+        &self,
+        worker: &mut Worker,
+        interactor: &JudgeProgram,
+        pass: &Pass<'_>,
+    ) -> Result<PassResult> {
+        let mut program = Cow::Borrowed(interactor.program()?);
+        let wall = pass.program.limits.wall + INTERACTOR_SLACK;
+        if program.limits.wall < wall {
+            program.to_mut().limits.wall = wall;
+        }
+        let run = worker.interact(
+            (pass.program, &pass.case.options.program_arguments()),
+            (&program, &pass.arguments_of(interactor, || pass.dir.copy(LOG, &Content::EMPTY))?),
+            &|result| Ruling::is_acceptance(interactor, result),
+        )?;
+        let ruling = match self.ruling(interactor, &run.interactor, pass) {
+            Ok(ruling) => ruling,
+            // The interactor was sound until we ended the run.
+            Err(_) if run.is_deadlock() => return Ok((run.outcome(Ok(())), None)),
+            Err(error) => {
+                return Ok((self.after_interactor_failure(run.outcome(Ok(())), error)?, None));
+            }
+        };
+        let mut outcome = run.outcome(ruling.decision.clone());
+        let next = self.record(ruling, interactor, &mut outcome);
+        if interactor.spec.convention == Convention::Testlib
+            && self.checkers.is_empty()
+            && !pass.dir.is_empty(LOG)
+        {
+            outcome
+                .warnings
+                .push("the interactor wrote an output file, and no --checker read it".into());
+        }
+        Ok((outcome, next))
+    }
+
+    /// A quickly written interactor dies at the end-of-file that a failed program leaves it.
+    fn after_interactor_failure(
+        &self,
+        mut outcome: Outcome,
+        error: anyhow::Error,
+    ) -> Result<Outcome> {
+        let (verdict, cause) = (outcome.verdict, outcome.message.clone());
+        if verdict.is_accepted() {
+            return as_judge_error(outcome, error);
+        }
+        if self.is_loose && error.is::<JudgeFailure>() {
+            outcome.message += &format!("\nNote: after that, {error:#}");
+            return Ok(outcome);
+        }
+        let mut outcome = as_judge_error(outcome, error)?;
+        outcome.message += &format!("\nThe program would have got {verdict}: {cause}");
+        Ok(outcome)
+    }
+
+    fn ruling(&self, judge: &JudgeProgram, run: &RunResult, pass: &Pass<'_>) -> Result<Ruling> {
+        let mut ruling = Ruling::read(judge, run, pass.dir)?;
+        if self.max_passes.is_some() && ruling.next_input.is_some() && ruling.decision.is_err() {
+            let cause = "it rejected the output and yet wrote nextpass.in";
+            return Err(judge.failure(cause, ruling.message.as_bytes()));
+        }
+        if !self.is_scored {
+            ruling.reject_zero_points();
+        }
+        Ok(ruling)
+    }
+
+    /// Keeps what `judge` said, and gives the input of the next pass.
+    fn record(
+        &self,
+        ruling: Ruling,
+        judge: &JudgeProgram,
+        outcome: &mut Outcome,
+    ) -> Option<Content> {
+        if ruling.has_points && !self.is_scored && outcome.verdict.is_accepted() {
+            let role = judge.spec.role.title();
+            outcome
+                .warnings
+                .push(format!("the {role} gave points, and any above zero count as AC"));
+        }
+        outcome.score = ruling.score.or(outcome.score);
+        outcome.judge_message += &ruling.message;
+        ruling.next_input
+    }
+}
+
+impl Pass<'_> {
+    /// Only testlib's convention has an `output` file.
+    fn arguments_of(
+        &self,
+        judge: &JudgeProgram,
+        output: impl FnOnce() -> Result<OsString>,
+    ) -> Result<Vec<OsString>> {
+        let input = self.dir.copy("input", self.input)?;
+        let answer =
+            self.dir.copy("answer", self.case.answer.as_ref().unwrap_or(&Content::EMPTY))?;
+        let files = match judge.spec.convention {
+            Convention::Kattis => [input, answer, self.dir.feedback_folder().into()],
+            Convention::Testlib => [input, output()?, answer],
+        };
+        let flags = judge
+            .spec
+            .arguments
+            .iter()
+            .cloned()
+            .chain(self.case.options.checkers.of(&judge.spec.path));
+        Ok(files.into_iter().chain(flags).collect())
+    }
+}
+
+/// Keeps the program's output and stderr, which often show what the judge's side tripped over.
+fn as_judge_error(outcome: Outcome, error: anyhow::Error) -> Result<Outcome> {
+    match error.is::<JudgeFailure>() {
+        true => {
+            Ok(Outcome { verdict: Verdict::JudgeError, message: format!("{error:#}"), ..outcome })
+        }
+        false => Err(error),
+    }
+}
