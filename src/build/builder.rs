@@ -9,17 +9,22 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cache::Cache;
+use super::cache::{Cache, Entry};
 use super::compile::{Artifact, Compilation, Compiled};
 use super::language::{Language, Languages};
 use super::options::Options;
-use super::program::Program;
+use super::pattern::matches;
+use super::program::{Origin, Program};
 use super::toolchain::{self, Toolchains};
 use super::warm::Built;
-use super::{command, launch};
-use crate::model::Limits;
+use super::{command, encoding, launch};
+use crate::files::{self, Undecodable};
 use crate::model::text::one_line;
+use crate::model::{Limits, MIB};
+use crate::sys::fs::is_executable;
 use crate::sys::sandbox;
+
+const BASH: &str = "bash";
 
 /// What the user asked us to run.
 #[derive(Clone, Debug)]
@@ -44,6 +49,21 @@ pub enum Build {
     CompileError(String),
 }
 
+impl Build {
+    /// For a build from temporary copies: keeps their folder, and leaves it out of an error.
+    fn made_in(self, copies: Entry) -> Self {
+        match self {
+            Self::Ready(mut program) => {
+                program.hold(copies);
+                Self::Ready(program)
+            }
+            Self::CompileError(output) => {
+                Self::CompileError(output.replace(&*copies.folder.to_string_lossy(), ""))
+            }
+        }
+    }
+}
+
 impl From<Program> for Build {
     fn from(program: Program) -> Self {
         Self::Ready(Box::new(program))
@@ -66,12 +86,24 @@ impl Builder {
         self.toolchains.tool(language)
     }
 
+    /// Refuses options that name an unknown language.
+    pub fn check(&self, options: &Options) -> Result<()> {
+        if let Some(name) = &options.language {
+            self.languages.named(name).context("--language")?;
+        }
+        for (name, _) in &options.language_flags {
+            self.languages.named(name).context("--compile-flags")?;
+        }
+        Ok(())
+    }
+
     pub fn build(
         &self,
         submission: &Submission,
         options: &Options,
         limits: Limits,
     ) -> Result<Build> {
+        self.check(options)?;
         if options.sandbox {
             sandbox::check_support()?;
         }
@@ -83,8 +115,15 @@ impl Builder {
             Submission::File(path) => {
                 check_file(path)?;
                 let absolute = std::path::absolute(path)?;
-                if let Some(language) = self.language_of(path, options)? {
+                if is_zip(path) && self.languages.of_extension(path).is_none() {
+                    return self.build_zip(path, options, limits);
+                }
+                let is_script = options.language.is_none() && self.is_script(path);
+                if let Some(language) = self.language_of(path, options)?.filter(|_| !is_script) {
                     return self.build_sources(language, &[absolute], options, limits);
+                }
+                if command::is_shell_file(path) && !is_executable(path) {
+                    return self.build_script(path, options, limits);
                 }
                 command::check_executable(path)?;
                 (vec![absolute.into()], None)
@@ -98,9 +137,13 @@ impl Builder {
             return self.languages.named(name).map(Some);
         }
         // A `.py` file can ask for PyPy or Python 2 on its first line.
-        let asked = command::shebang(path).into_iter().next();
-        let asked = asked.and_then(|word| self.languages.of_runtime(command::file_name(&word)));
-        Ok(self.languages.of_extension(path).map(|usual| asked.unwrap_or(usual)))
+        let interpreter = command::shebang(path).into_iter().next();
+        let interpreter = interpreter.as_deref().map(command::file_name);
+        let asked = interpreter.and_then(|name| self.languages.of_runtime(name));
+        let is_other_shell = interpreter.is_some_and(|name| name != BASH);
+        let usual =
+            self.languages.of_extension(path).filter(|usual| !(usual.is(BASH) && is_other_shell));
+        Ok(usual.map(|usual| asked.unwrap_or(usual)))
     }
 
     /// `sources` are absolute, and the first holds the entry point.
@@ -111,11 +154,74 @@ impl Builder {
         options: &Options,
         limits: Limits,
     ) -> Result<Build> {
+        if let Some(source) = sources.iter().find(|source| encoding::is_unmarked_utf16(source)) {
+            let name = one_line(source.as_os_str().as_encoded_bytes());
+            return Ok(Build::CompileError(format!("{name}: {}", Undecodable::CAUSE)));
+        }
+        self.check(options)?;
+        let language = self.pypy_for(language, sources, options).unwrap_or(language);
+        let options = &options_for(language, options);
+        let Some(decoded) = encoding::decode(language, sources, options, &self.cache)? else {
+            return self.compile(language, sources, options, limits);
+        };
+        let mut build = self.compile(language, &decoded.sources, options, limits)?;
+        if let (Build::Ready(program), 2..) = (&mut build, sources.len()) {
+            program.allow_reading(&decoded.entry.folder);
+        }
+        Ok(build.made_in(decoded.entry))
+    }
+
+    /// The same program under its language's sanitizers. `None` if it has none, if they are
+    /// already in it, or if it does not compile with them.
+    pub fn sanitized(&self, program: &Program) -> Result<Option<Program>> {
+        let Some(Origin { language, sources, options, .. }) = program.origin.as_deref() else {
+            return Ok(None);
+        };
+        if language.sanitize.is_empty() || options.sanitize {
+            return Ok(None);
+        }
+        let options = &Options { sanitize: true, ..options.clone() };
+        Ok(match self.compile(language, sources, options, program.limits)? {
+            Build::Ready(mut sanitized) => {
+                sanitized.working_files.clone_from(&program.working_files);
+                sanitized.counts_stderr = program.counts_stderr;
+                Some(*sanitized)
+            }
+            Build::CompileError(_) => None,
+        })
+    }
+
+    fn pypy_for(
+        &self,
+        language: &Language,
+        sources: &[PathBuf],
+        options: &Options,
+    ) -> Option<&Arc<Language>> {
+        let needs_cpython = |source: &PathBuf| {
+            let bytes = files::head(source, MIB).unwrap_or_default();
+            let text = files::decode(&bytes).unwrap_or_else(|error| error.lossy);
+            let mut imports = text.lines().filter(|line| line.contains("import "));
+            imports.any(|line| line.contains("numpy") || line.contains("scipy"))
+        };
+        let is_wanted = options.prefer_pypy && language.name == "python";
+        let pypy = self.languages.named("pypy").ok().filter(|_| is_wanted)?;
+        (self.tool(pypy).is_ok() && !sources.iter().any(needs_cpython)).then_some(pypy)
+    }
+
+    fn compile(
+        &self,
+        language: &Arc<Language>,
+        sources: &[PathBuf],
+        options: &Options,
+        limits: Limits,
+    ) -> Result<Build> {
         let tool = self.tool(language)?;
-        let options = &self.options_for(language, options)?;
         let compilation = Compilation { language, tool: &tool, sources, options };
         let Artifact { entry, record } = match compilation.run(&self.cache)? {
             Compiled::Built(artifact) => artifact,
+            Compiled::Error(output) if matches(&language.missing_library, &output) => {
+                return Err(toolchain::missing("its library", "is not installed", language));
+            }
             Compiled::Error(output) if compilation.blames_flags(&output, &self.cache)? => bail!(
                 "the {} compiler refuses --compile-flags; to give flags to one language, \
                  name it first, as in --compile-flags 'cpp: -DLOCAL'\n{output}",
@@ -145,20 +251,36 @@ impl Builder {
         let mut program = Program::new(cold, languages, options, limits);
         program.warm = warm;
         program.hold(entry);
+        if language.uncaught_error.is_none() {
+            program.other_reporters = self.languages.all().to_vec();
+        }
+        program.origin = Some(Arc::new(Origin {
+            language: Arc::clone(language),
+            sources: sources.to_vec(),
+            options: options.clone(),
+            standard: record.standard,
+            warnings: record.warnings,
+        }));
         Ok(program.into())
     }
+}
 
-    /// The part of `options` that concerns `language`.
-    fn options_for(&self, language: &Language, options: &Options) -> Result<Options> {
-        let mut flags = options.flags.clone();
-        for (name, flag) in &options.language_flags {
-            if self.languages.named(name).context("--compile-flags")?.name == language.name {
-                flags.push(flag.clone());
-            }
-        }
-        let sanitize = options.sanitize && !language.sanitize.is_empty();
-        Ok(Options { flags, sanitize, sandbox: options.sandbox, ..Options::default() })
+/// The part of `options` that concerns `language`.
+fn options_for(language: &Language, options: &Options) -> Options {
+    let named = options.language_flags.iter().filter(|(name, _)| language.is(name));
+    Options {
+        language: None,
+        flags: options.flags.iter().chain(named.map(|(_, flag)| flag)).cloned().collect(),
+        language_flags: Vec::new(),
+        sanitize: options.sanitize && !language.sanitize.is_empty(),
+        newest_standard: options.newest_standard && !language.newest_standard.is_empty(),
+        prefer_pypy: false,
+        sandbox: options.sandbox,
     }
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 fn check_file(path: &Path) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::toolchain::on_path;
+use super::toolchain::{MissingTool, on_path};
 use crate::files;
 use crate::sys::fs::is_executable;
 
@@ -50,22 +50,26 @@ pub fn check_interpreter(script: &Path) -> Result<()> {
         !line.ends_with(b"\r"),
         "{name}: its #! line ends in a carriage return; save it with Unix line ends"
     );
-    match shebang(script).first() {
-        Some(word)
-            if !word.contains('=')
-                && !word.starts_with('-')
-                && on_path(word.as_ref()).is_none() =>
-        {
-            bail!("{name}: its #! line names {word}, which is not installed")
-        }
-        _ => Ok(()),
-    }
+    shebang(script).first().map_or(Ok(()), |word| check_installed(script, word))
+}
+
+/// `interpreter` is the first word of the script's `#!` line.
+pub fn check_installed(script: &Path, interpreter: &str) -> Result<()> {
+    let is_for_env = interpreter.contains('=') || interpreter.starts_with('-');
+    let message =
+        format!("{}: its #! line names {interpreter}, which is not installed", script.display());
+    ensure!(is_for_env || on_path(interpreter.as_ref()).is_some(), MissingTool(message));
+    Ok(())
+}
+
+pub fn is_shell_file(path: &Path) -> bool {
+    path.extension() == Some("sh".as_ref())
 }
 
 /// The words of the `#!` line, without a leading `env`.
 pub fn shebang(path: &Path) -> Vec<String> {
     let start = files::head(path, 256).unwrap_or_default();
-    let start = String::from_utf8_lossy(&start);
+    let start = files::decode(&start).unwrap_or_else(|error| error.lossy);
     let line = start.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
     let words =
         line.split_whitespace().skip_while(|word| file_name(word) == "env" || *word == "-S");
@@ -97,7 +101,7 @@ pub fn all_words(command: &[OsString]) -> Vec<OsString> {
         let interpreter = shebang(&path);
         let is_shell = match interpreter.first() {
             Some(name) => SHELLS.contains(&file_name(name)),
-            None => path.extension() == Some("sh".as_ref()),
+            None => is_shell_file(&path),
         };
         words.extend(interpreter.into_iter().map(Into::into));
         if is_shell {

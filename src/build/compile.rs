@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,11 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Entry, Key};
 use super::dependencies::{Dependencies, Inputs};
+use super::java::Names;
 use super::language::Language;
 use super::mentions::{SearchPath, local_files};
 use super::options::Options;
-use super::template::Values;
-use super::{java, toolchain, warm};
+use super::pattern::matches;
+use super::template::{Template, Values};
+use super::{launch, toolchain, warm};
 use crate::files;
 use crate::model::text::printable;
 use crate::model::{JudgeFailure, MIB};
@@ -29,6 +31,7 @@ use crate::sys::{LaunchSpec, tool};
 const SOURCE_BYTES: u64 = 64 * MIB;
 const PROGRAM: &str = "program";
 const RECORD: &str = "record.json";
+const MAX_WARNINGS: usize = 5;
 const DISK_ERRORS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 pub struct Compilation<'a> {
@@ -54,7 +57,19 @@ pub struct Artifact {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     pub has_optional_flags: bool,
+    pub standard: Option<String>,
+    pub warnings: Vec<String>,
     dependencies: Dependencies,
+}
+
+/// What one attempt adds to the row's command and the user's flags.
+#[derive(Clone, Copy)]
+struct Extras<'a> {
+    /// The first is used, and the others are for when the compiler refuses it.
+    standards: &'a [String],
+    /// Those that ask for dependencies and warnings.
+    report_flags: bool,
+    optional: bool,
 }
 
 impl Compilation<'_> {
@@ -119,8 +134,8 @@ impl Compilation<'_> {
         values.set("build", build);
         values.set(PROGRAM, build.join(PROGRAM));
         if self.language.run.mentions("class") {
-            let class = java_names(&self.sources[0])?.main_class.map(OsString::from);
-            values.set("class", class.unwrap_or_else(|| stem(&self.sources[0]).to_owned()));
+            let names = Names::of_file(&self.sources[0])?;
+            values.set("class", names.main_class.unwrap_or(names.stem));
         }
         Ok(values)
     }
@@ -160,53 +175,116 @@ impl Compilation<'_> {
         Ok(key.finish())
     }
 
-    /// Static linking and the fork server are never the reason that a program fails to compile.
+    /// What callbluff adds to the command is never the reason that a program fails to compile.
     fn attempt_all(&self, cache: &Cache, shared: bool) -> Result<Compiled> {
-        if !self.language.optional.is_empty() && !self.options.sanitize {
-            let compiled = self.attempt(cache.draft(shared)?, true)?;
-            if matches!(compiled, Compiled::Built(_)) {
-                return Ok(compiled);
+        let Self { language, options, .. } = *self;
+        let mut extras = Extras {
+            standards: if options.newest_standard { &language.newest_standard } else { &[] },
+            report_flags: true,
+            optional: !language.optional.is_empty() && !options.sanitize,
+        };
+        loop {
+            let draft = cache.draft(shared)?;
+            let build = draft.folder.to_string_lossy().into_owned();
+            let output = match self.attempt(draft, extras)? {
+                Compiled::Error(output) => output,
+                built => return Ok(built),
+            };
+            let first_line = output.lines().next().filter(|line| !line.contains("warning"));
+            let is_refused = |flag: &String| first_line.is_some_and(|line| line.contains(flag));
+            let report_flags = [&language.dependency_flags, &language.warning_flags];
+            if matches(&language.source_error, &output) && !output.contains(&build) {
+                return Ok(Compiled::Error(output));
+            } else if extras.standards.first().is_some_and(is_refused) {
+                extras.standards = &extras.standards[1..];
+            } else if extras.report_flags
+                && report_flags.iter().flat_map(|flags| flags.words()).any(is_refused)
+            {
+                extras.report_flags = false;
+            } else if extras.optional {
+                extras.optional = false;
+            } else {
+                return Ok(Compiled::Error(output));
             }
         }
-        self.attempt(cache.draft(shared)?, false)
     }
 
-    fn attempt(&self, draft: Entry, with_optional: bool) -> Result<Compiled> {
+    fn attempt(&self, draft: Entry, extras: Extras<'_>) -> Result<Compiled> {
         let build = draft.folder.as_path();
         let disk_failure = || JudgeFailure(format!("cannot write to {}", build.display()));
         let mut values = self.values(build)?;
         let copies = self.copy_sources(build).with_context(disk_failure)?;
         values.set_all("copies", &copies);
-        let mut flags = values.fill(&self.language.dependency_flags);
-        if self.options.sanitize {
-            flags.extend(values.fill(&self.language.sanitize));
-        }
-        values.set_all("flags", flags.iter().chain(&self.options.flags));
+        values.set_all("flags", self.flags(&values, extras));
         values.set_all("optional", None::<OsString>);
         for (name, bytes) in self.server_files() {
             fs::write(build.join(name), bytes).with_context(disk_failure)?;
         }
-        if with_optional {
+        if extras.optional {
             values.set("server", build.join(warm::SERVER_SOURCE));
             values.set_all("optional", values.fill(&self.language.optional));
         }
+        let mut warnings = Vec::new();
         for step in &self.language.compile {
-            let finished = tool::run(&self.spec(values.fill(step), build)?)?;
+            let step = self.overridden_flags().fold(step.clone(), Template::without);
+            let finished = tool::run(&self.spec(values.fill(&step), build)?)?;
+            let mut output = printable(&finished.words);
+            for (copy, source) in copies.iter().zip(self.sources) {
+                output = output.replace(&*copy.to_string_lossy(), &source.to_string_lossy());
+            }
             if !finished.succeeded {
-                let mut output = printable(&finished.words);
                 if let Some(error) = DISK_ERRORS.iter().find(|&text| ends_a_line(&output, text)) {
                     bail!(JudgeFailure(format!("cannot compile: {error}")));
                 }
-                for (copy, source) in copies.iter().zip(self.sources) {
-                    output = output.replace(&*copy.to_string_lossy(), &source.to_string_lossy());
-                }
                 return Ok(Compiled::Error(output.trim().to_owned()));
             }
+            warnings.extend(self.warnings_in(&output));
         }
-        let dependencies = Dependencies::record(self.inputs(), build);
-        let record = Record { has_optional_flags: with_optional, dependencies };
+        warnings.dedup();
+        warnings.truncate(MAX_WARNINGS);
+        let record = Record {
+            has_optional_flags: extras.optional,
+            standard: extras.standards.first().cloned(),
+            warnings,
+            dependencies: Dependencies::record(self.inputs(), build),
+        };
         finish(build, &record).with_context(disk_failure)?;
         Ok(Compiled::Built(Artifact { entry: draft, record }))
+    }
+
+    /// What `{flags}` stands for. The user's come after ours, so that they win.
+    fn flags(&self, values: &Values, extras: Extras<'_>) -> Vec<OsString> {
+        let Self { language, options, .. } = self;
+        let mut flags: Vec<OsString> = extras.standards.iter().take(1).map(Into::into).collect();
+        if extras.report_flags {
+            flags.extend(values.fill(&language.dependency_flags));
+            let commands = language.compile.iter().flat_map(|step| values.fill(step));
+            let mut given = commands.chain(options.flags.clone());
+            if !given.any(|flag| flag == "-Werror") {
+                flags.extend(values.fill(&language.warning_flags));
+            }
+        }
+        if options.sanitize {
+            flags.extend(values.fill(&language.sanitize));
+        }
+        [flags, options.flags.clone(), values.fill(&language.libraries)].concat()
+    }
+
+    /// The flags that the compiler takes only once, and that the user has given.
+    fn overridden_flags(&self) -> impl Iterator<Item = &str> {
+        self.language.single_flags.iter().map(String::as_str).filter(|&single| {
+            let mut given = self.options.flags.iter().filter_map(|flag| flag.to_str());
+            given.any(|flag| flag.split('=').next() == Some(single))
+        })
+    }
+
+    /// Without the source's folder, since a copy of it elsewhere shares the build.
+    fn warnings_in(&self, output: &str) -> Vec<String> {
+        let folder = self.sources[0].with_file_name("");
+        let lines = output.lines().filter(|line| matches(&self.language.warning, line));
+        let local = lines.map(|line| line.trim_start_matches(&*folder.to_string_lossy()));
+        // One in a library's header is seldom about a line that the user can find.
+        local.filter(|line| !line.starts_with("/usr/")).map(str::to_owned).collect()
     }
 
     /// For compilers that are particular about file names, or write beside their sources.
@@ -216,11 +294,11 @@ impl Compilation<'_> {
         }
         let copy = |source: &PathBuf| {
             let mut name = if self.language.run.mentions("class") {
-                java_names(source)?.public_class.map_or_else(|| stem(source).into(), OsString::from)
+                Names::of_file(source)?.stem.into()
             } else if self.sources.len() == 1 {
                 "main".into()
             } else {
-                stem(source).to_owned()
+                source.file_stem().unwrap_or_default().to_owned()
             };
             name.push(format!(".{}", self.language.extensions.first().map_or("", String::as_str)));
             // These compilers refuse a byte-order mark, or a comment in another encoding.
@@ -236,17 +314,20 @@ impl Compilation<'_> {
 
     fn spec(&self, mut command: Vec<OsString>, build: &Path) -> Result<LaunchSpec> {
         let executable = toolchain::resolve(&mut command, self.tool, self.language)?;
+        let mut environment = vec![launch::online_judge()];
+        let prefix = toolchain::conda_prefix(&executable);
+        environment.extend(prefix.map(|prefix| ("CONDA_PREFIX".into(), Some(prefix.into()))));
         if !self.options.sandbox {
             // Paths in the user's flags start from the user's folder.
             let folder = std::env::current_dir().ok().map(Into::into);
-            return Ok(LaunchSpec { command, folder, ..LaunchSpec::default() });
+            return Ok(LaunchSpec { command, environment, folder, ..LaunchSpec::default() });
         }
         let mut readable = toolchain::installation(&executable);
         readable.extend(self.sources.iter().map(Into::into));
         readable.extend(self.readable_headers().map(Into::into));
         let path = executable.parent().into_iter().map(Into::into).collect();
         let sandbox = Sandbox { readable, path, build_folder: Some(build.into()) };
-        Ok(LaunchSpec { command, sandbox: Some(sandbox), ..LaunchSpec::default() })
+        Ok(LaunchSpec { command, environment, sandbox: Some(sandbox), ..LaunchSpec::default() })
     }
 }
 
@@ -266,12 +347,4 @@ fn finish(build: &Path, record: &Record) -> io::Result<()> {
         File::open(&program)?.sync_all()?;
     }
     Ok(serde_json::to_writer(io::BufWriter::new(File::create_new(build.join(RECORD))?), record)?)
-}
-
-fn java_names(source: &Path) -> Result<java::Names> {
-    Ok(java::names(&String::from_utf8_lossy(&files::read(source, SOURCE_BYTES)?)))
-}
-
-fn stem(path: &Path) -> &OsStr {
-    path.file_stem().unwrap_or_default()
 }

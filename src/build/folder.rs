@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::command;
+use super::toolchain::on_path;
 use crate::files;
 
 const MAX_FILES: usize = 4096;
@@ -35,5 +36,10 @@ pub fn usual_entry(sources: &[PathBuf]) -> Option<&PathBuf> {
 /// The command that runs a script, whether or not it has execute permission.
 pub fn interpreter_of(script: &Path) -> Vec<OsString> {
     let words: Vec<OsString> = command::shebang(script).into_iter().map(Into::into).collect();
-    if words.is_empty() { vec!["/bin/sh".into()] } else { words }
+    if !words.is_empty() {
+        return words;
+    }
+    // The package format says that a `.sh` file is Bash.
+    let bash = on_path("bash".as_ref()).filter(|_| command::is_shell_file(script));
+    vec![bash.map_or_else(|| "/bin/sh".into(), Into::into)]
 }

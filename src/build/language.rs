@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 
+use super::pattern::Pattern;
 use super::template::Template;
 use super::warm::Warm;
 use crate::files;
@@ -15,6 +16,11 @@ use crate::model::text::unknown_name;
 
 const FORMAT: u32 = 1;
 const FILE_BYTES: u64 = 1 << 20;
+/// When a user replaces the first field, the built-in value of the second no longer holds.
+const ASSUMPTIONS: [(&str, &str); 2] =
+    [("compile", "newest_standard"), ("optional", "source_error")];
+/// The fields that tell one row from another, which `base` does not pass on.
+const NOT_INHERITED: [&str; 3] = ["title", "extensions", "processes"];
 
 /// docs/languages.md explains the fields.
 #[derive(Debug, Default, Deserialize)]
@@ -22,6 +28,7 @@ const FILE_BYTES: u64 = 1 << 20;
 pub struct Language {
     #[serde(skip)]
     pub name: String,
+    pub base: Option<String>,
     pub title: String,
     pub extensions: Vec<String>,
     pub headers: Vec<String>,
@@ -29,7 +36,15 @@ pub struct Language {
     pub package: Option<String>,
     pub locate: Template,
     pub compile: Vec<Template>,
+    pub rejects_bom: bool,
+    pub single_flags: Vec<String>,
     pub dependency_flags: Template,
+    pub warning_flags: Template,
+    pub warning: Option<Pattern>,
+    pub source_error: Option<Pattern>,
+    pub newest_standard: Vec<String>,
+    pub libraries: Template,
+    pub missing_library: Option<Pattern>,
     pub optional: Template,
     pub sanitize: Template,
     pub run: Template,
@@ -39,12 +54,20 @@ pub struct Language {
     pub allowance_mib: u64,
     pub environment: BTreeMap<String, String>,
     pub out_of_memory: Vec<String>,
+    pub uncaught_error: Option<Pattern>,
+    pub failed_assertion: Option<Pattern>,
+    pub thread_error: Vec<String>,
     pub noise: Vec<String>,
     pub housekeeping: Vec<String>,
     pub flush: Option<String>,
 }
 
 impl Language {
+    /// Whether it is the row `name`, or is based on it.
+    pub fn is(&self, name: &str) -> bool {
+        self.name == name || self.base.as_deref() == Some(name)
+    }
+
     /// Whether an executable of this name is the language's runtime, as `python3.11` is Python's.
     pub fn runs_as(&self, executable: &str) -> bool {
         let version = |process: &String| executable.strip_prefix(process.as_str());
@@ -87,13 +110,17 @@ impl Languages {
         let mut rows = Vec::new();
         for (name, fields) in user.language {
             let mut row = built_in.remove(&name).unwrap_or_default();
+            let stale = ASSUMPTIONS.iter().filter(|(field, _)| fields.contains_key(*field));
+            stale.for_each(|(_, dependent)| drop(row.remove(*dependent)));
             row.extend(fields);
             rows.push((name, row));
         }
-        let parse = |(name, row): (String, toml::Table)| {
-            parse_row(&name, row).map(Arc::new).with_context(|| format!("[language.{name}]"))
+        rows.extend(built_in);
+        let parse = |(name, row): &(String, toml::Table)| {
+            let language = with_base(row, &rows).and_then(|row| parse_row(name, row));
+            language.map(Arc::new).with_context(|| format!("[language.{name}]"))
         };
-        rows.into_iter().chain(built_in).map(parse).collect::<Result<_>>().map(Self)
+        rows.iter().map(parse).collect::<Result<_>>().map(Self)
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
@@ -123,6 +150,14 @@ impl Languages {
         let is_process = |language: &&Arc<Language>| language.runs_as(executable);
         self.0.iter().find(is_tool).or_else(|| self.0.iter().find(is_process))
     }
+}
+
+fn with_base(row: &toml::Table, rows: &[(String, toml::Table)]) -> Result<toml::Table> {
+    let Some(name) = row.get("base").and_then(toml::Value::as_str) else { return Ok(row.clone()) };
+    let base = rows.iter().find(|(other, base)| other == name && !base.contains_key("base"));
+    let (_, base) = base.context("`base` must name a language that has no base itself")?;
+    let inherited = base.iter().filter(|(field, _)| !NOT_INHERITED.contains(&field.as_str()));
+    Ok(inherited.chain(row).map(|(field, value)| (field.clone(), value.clone())).collect())
 }
 
 fn parse_row(name: &str, row: toml::Table) -> Result<Language> {

@@ -11,4 +11,8 @@ pub struct Options {
     pub language_flags: Vec<(String, OsString)>,
     pub sanitize: bool,
     pub sandbox: bool,
+    /// Compile C++ under the newest standard that the compiler has.
+    pub newest_standard: bool,
+    /// Run Python 3 under PyPy, if that is installed and the program does not need NumPy.
+    pub prefer_pypy: bool,
 }

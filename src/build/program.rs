@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::cache::Entry;
 use super::language::Language;
 use super::options::Options;
+use super::pattern::matches;
 use crate::model::Limits;
 use crate::sys::LaunchSpec;
 
@@ -28,11 +29,23 @@ pub struct Program {
     pub working_files: Vec<PathBuf>,
     /// Whether stderr has an output limit too.
     pub counts_stderr: bool,
+    pub(super) origin: Option<Arc<Origin>>,
+    /// For a language whose row does not say how errors are reported, all the rows.
+    pub(super) other_reporters: Vec<Arc<Language>>,
     cold: LaunchSpec,
     pub(super) warm: Option<LaunchSpec>,
     is_warm_disabled: Arc<AtomicBool>,
     /// Keeps the folders that it needs from being evicted.
     entries: Vec<Arc<Entry>>,
+}
+
+/// What a program was compiled from, and what the compiler made of it.
+pub(super) struct Origin {
+    pub language: Arc<Language>,
+    pub sources: Vec<PathBuf>,
+    pub options: Options,
+    pub standard: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Program {
@@ -50,6 +63,8 @@ impl Program {
             sanitizer_mib: if options.sanitize { SANITIZER_MIB } else { 0 },
             working_files: Vec::new(),
             counts_stderr: false,
+            origin: None,
+            other_reporters: Vec::new(),
             cold,
             warm: None,
             is_warm_disabled: Arc::default(),
@@ -83,13 +98,36 @@ impl Program {
     /// Whether `stderr` holds its runtime's report of an uncaught error. Many runtimes then exit
     /// with 1 or 2, which a checker also uses to reject an output.
     pub fn died_of_uncaught_error(&self, stderr: &[u8]) -> bool {
-        let marks = [
-            "Traceback (most recent call last)",
-            "Exception in thread \"main\"",
-            "\nNode.js v",
-            "Unhandled Exception:",
-        ];
-        marks.iter().any(|mark| String::from_utf8_lossy(stderr).contains(mark))
+        let text = String::from_utf8_lossy(stderr);
+        self.reporters().any(|language| matches(&language.uncaught_error, &text))
+    }
+
+    /// Whether `stderr` holds its runtime's report of a failed `assert`.
+    pub fn failed_assertion(&self, stderr: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(stderr);
+        self.reporters().any(|language| matches(&language.failed_assertion, &text))
+    }
+
+    /// Whether `stderr` says that one of its threads died, after which the exit status can be 0.
+    pub fn lost_a_thread(&self, stderr: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(stderr);
+        self.reporters().flat_map(|language| &language.thread_error).any(|mark| text.contains(mark))
+    }
+
+    fn reporters(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.languages.iter().chain(&self.possible_languages).chain(&self.other_reporters)
+    }
+
+    /// How it was built, such as `PyPy 3` or `C++ (-std=gnu++23)`. `None` for a command.
+    pub fn toolchain(&self) -> Option<String> {
+        let Origin { language, standard, .. } = self.origin.as_deref()?;
+        let standard = standard.as_ref().map(|flag| format!(" ({flag})")).unwrap_or_default();
+        Some(format!("{}{standard}", language.title))
+    }
+
+    /// The compiler's warnings that point to a likely bug, one line each and safe to print.
+    pub fn warnings(&self) -> &[String] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.warnings)
     }
 
     /// Whether it is sandboxed, and yet could read the file at `path`.

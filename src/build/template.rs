@@ -27,6 +27,14 @@ impl Template {
         self.0.iter().any(|word| word.contains(&format!("{{{name}}}")))
     }
 
+    /// Leaves out a flag and the value that follows it.
+    pub fn without(mut self, flag: &str) -> Self {
+        if let Some(index) = self.0.iter().position(|word| word == flag) {
+            self.0.drain(index..self.0.len().min(index + 2));
+        }
+        self
+    }
+
     pub fn words(&self) -> &[String] {
         &self.0
     }

@@ -12,6 +12,8 @@ use crate::files;
 use crate::sys::fs::is_executable;
 use crate::sys::{LaunchSpec, tool};
 
+const NOT_ON_PATH: &str = "is not on PATH";
+
 #[derive(Default)]
 pub struct Toolchains {
     /// Asking a shim takes a tenth of a second, so each is asked once.
@@ -23,7 +25,7 @@ impl Toolchains {
     pub fn tool(&self, language: &Language) -> Result<PathBuf> {
         let installed = language.tools.iter().filter_map(|tool| on_path(tool.as_ref()));
         let mut working = installed.filter_map(|path| self.behind_shim(&path, language));
-        working.next().ok_or_else(|| missing(&language.tools.join(" or "), language))
+        working.next().ok_or_else(|| missing(&language.tools.join(" or "), NOT_ON_PATH, language))
     }
 
     /// The real program behind a version manager's shim, or else `path` itself. `None` if the
@@ -48,7 +50,8 @@ pub fn resolve(command: &mut [OsString], tool: &Path, language: &Language) -> Re
     if !Path::new(name).is_absolute() {
         let beside = tool.canonicalize().ok().map(|tool| tool.with_file_name(&name));
         let found = beside.filter(|path| is_executable(path)).or_else(|| on_path(name));
-        *name = found.ok_or_else(|| missing(&name.to_string_lossy(), language))?.into();
+        *name =
+            found.ok_or_else(|| missing(&name.to_string_lossy(), NOT_ON_PATH, language))?.into();
     }
     Ok(name.clone().into())
 }
@@ -75,6 +78,11 @@ pub fn installation(tool: &Path) -> Vec<OsString> {
     prefixes.chain([tool.to_owned()]).map(Into::into).collect()
 }
 
+/// The prefix of the conda environment that holds `tool`. Its wrapper scripts need to be told.
+pub fn conda_prefix(tool: &Path) -> Option<&Path> {
+    tool.ancestors().nth(2).filter(|prefix| prefix.join("conda-meta").is_dir())
+}
+
 fn is_script(path: &Path) -> bool {
     files::head(path, 2).is_ok_and(|start| start == b"#!")
 }
@@ -92,12 +100,12 @@ fn ask_shim(shim: &Path, language: &Language) -> Option<PathBuf> {
     finished.succeeded.then(|| real.unwrap_or_else(|| shim.to_owned()))
 }
 
-fn missing(tool: &str, language: &Language) -> anyhow::Error {
+pub fn missing(tool: &str, state: &str, language: &Language) -> anyhow::Error {
     let advice = match &language.package {
         Some(package) => format!("install it (on Debian or Ubuntu: apt install {package})"),
         None => "install it".to_owned(),
     };
-    anyhow!(MissingTool(format!("{} needs {tool}, which is not on PATH: {advice}", language.title)))
+    anyhow!(MissingTool(format!("{} needs {tool}, which {state}: {advice}", language.title)))
 }
 
 /// An error that `verify` skips a solution for, where other commands stop.

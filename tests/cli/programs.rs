@@ -1,5 +1,7 @@
 //! Sources, executables and commands, and the build cache.
 
+mod folders;
+
 use crate::support::{Run, SAMPLE_LEVEL, TestDir};
 
 const PRINTS_ANSWER: &str =
@@ -51,6 +53,70 @@ fn a_header_found_through_a_flag_is_part_of_the_key() {
     dir.run("judge froggie b.c --case a.in --compile-flags -Iinner").exits(0);
     dir.write("inner/b.h", "#define ANSWER \"squish\"\n");
     dir.run("judge froggie b.c --case a.in --compile-flags -Iinner").exits(1);
+}
+
+#[test]
+fn a_header_that_only_the_compiler_can_find_is_part_of_the_key() {
+    needs!("gcc");
+    let dir = dir();
+    let main = "#include <stdio.h>\nint main() { puts(ANSWER); }\n";
+    let pasted = "#define S(x) #x\n#define H(x) S(x##fg.h)\n#include H(c)\n";
+    dir.write("forced.c", main).write("pasted.c", format!("{pasted}{main}"));
+    for (answer, status) in [("safe", 0), ("squish", 1)] {
+        dir.write("cfg.h", format!("#define ANSWER {answer:?}\n"));
+        dir.run("judge froggie forced.c --case a.in --compile-flags=--include=cfg.h").exits(status);
+        dir.run("judge froggie pasted.c --case a.in").exits(status);
+    }
+}
+
+#[test]
+fn a_header_that_appears_later_causes_a_new_build() {
+    needs!("gcc");
+    let dir = dir();
+    let source = "#include <stdio.h>\n#if __has_include(\"late.h\")\n#include \"late.h\"\n#else\n\
+                  #include \"b.h\"\n#endif\nint main() { puts(ANSWER); }\n";
+    let judge = "judge froggie b.c --case a.in --compile-flags -Iinner";
+    dir.write("b.c", source).run(judge).exits(0);
+    dir.write("b.h", "#define ANSWER \"squish\"\n").run(judge).exits(1);
+    dir.write("late.h", "#define ANSWER \"safe\"\n").run(judge).exits(0);
+}
+
+#[test]
+fn headers_count_for_a_users_own_compile_command() {
+    needs!("gcc");
+    let dir = dir();
+    let row = "language.c.compile = ['{tool} -o {program} {source}']";
+    dir.write("config/callbluff/languages.toml", row);
+    dir.run("judge froggie a.c --case a.in").exits(0);
+    dir.write("inner/b.h", "#define ANSWER \"squish\"\n");
+    dir.run("judge froggie a.c --case a.in").exits(1);
+}
+
+#[test]
+fn a_compiler_that_refuses_the_flags_for_its_dependencies_is_used_without_them() {
+    needs!("gcc");
+    let dir = dir();
+    let compiler = "#!/bin/sh\ncase $* in *-MD*) echo 'unknown option -MD'; exit 1; esac\n\
+                    PATH=${PATH#*:} exec gcc \"$@\"\n";
+    dir.write_executable("bin/gcc", compiler);
+    counting(&dir, "callbluff judge froggie a.c --case a.in").exits(0);
+}
+
+#[test]
+fn a_mistake_in_the_source_is_compiled_once() {
+    needs!("gcc");
+    let dir = dir();
+    dir.write("bad.c", "int main() { return nowhere; }\n");
+    counting(&dir, "callbluff judge froggie bad.c").exits(1).prints("nowhere");
+    assert_eq!(dir.read("compiled").len(), 1);
+}
+
+#[test]
+fn the_warnings_that_we_ask_for_never_become_errors() {
+    needs!("gcc");
+    let dir = dir();
+    let source = "#include <stdio.h>\nint f(void) { puts(\"safe\"); }\nint main() { f(); }\n";
+    dir.write("b.c", source).run("judge froggie b.c --case a.in --compile-flags -Werror").exits(0);
 }
 
 #[test]

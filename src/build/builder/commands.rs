@@ -6,24 +6,30 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Build, Builder};
+use super::{BASH, Build, Builder};
 use crate::build::options::Options;
 use crate::build::program::Program;
 use crate::build::template::Values;
-use crate::build::{command, folder, launch, toolchain};
+use crate::build::{command, encoding, folder, launch, toolchain};
 use crate::model::Limits;
 
 impl Builder {
     /// Whether it is a file for a shell, or for an interpreter that only its `#!` line names.
     pub fn is_script(&self, path: &Path) -> bool {
-        let names_interpreter = || !command::shebang(path).is_empty();
         path.is_file()
-            && self.languages.of_extension(path).is_none()
-            && (path.extension() == Some("sh".as_ref()) || names_interpreter())
+            && match self.languages.of_extension(path) {
+                // The language's row converts a file that a shell could not read.
+                Some(language) => language.is(BASH) && encoding::byte_order_mark(path).is_none(),
+                None => !command::shebang(path).is_empty(),
+            }
     }
 
     /// Runs a script through its interpreter, so that it needs no execute permission.
     pub fn build_script(&self, path: &Path, options: &Options, limits: Limits) -> Result<Build> {
+        command::shebang(path)
+            .iter()
+            .take(1)
+            .try_for_each(|word| command::check_installed(path, word))?;
         let words = [folder::interpreter_of(path), vec![std::path::absolute(path)?.into()]];
         Ok(self.wrap_command(words.concat(), None, options, limits)?.into())
     }

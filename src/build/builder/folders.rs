@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Build, Builder};
+use super::{BASH, Build, Builder, Submission};
 use crate::build::cache::Key;
+use crate::build::command;
 use crate::build::folder::{files_of, has_scripts, interpreter_of, usual_entry};
+use crate::build::java::Names;
 use crate::build::language::Language;
 use crate::build::options::Options;
-use crate::build::{command, java};
+use crate::build::toolchain::MissingTool;
 use crate::files;
-use crate::model::text::printable;
+use crate::model::text::{one_line, printable};
 use crate::model::{JudgeFailure, Limits, MIB};
 use crate::sys::sandbox::Sandbox;
 use crate::sys::{self, LaunchSpec, tool};
@@ -36,6 +38,7 @@ impl Builder {
         let language = self.language_in(&folder, options)?.with_context(|| {
             format!("{name} holds no source file in a known language, and no `run` script")
         })?;
+        self.tool(language)?;
         let mut sources = self.sources_in(&folder, language)?;
         let first = entry_index(&sources, language, entry).with_context(|| name.to_string())?;
         sources[..=first].rotate_right(1);
@@ -47,11 +50,43 @@ impl Builder {
         Ok(build)
     }
 
+    /// Builds the one file or the folder that a zip holds.
+    pub(super) fn build_zip(&self, zip: &Path, options: &Options, limits: Limits) -> Result<Build> {
+        let (name, draft) = (one_line(zip.as_os_str().as_encoded_bytes()), self.cache.draft(true)?);
+        let mut root = draft.folder.join("contents");
+        files::archive::unpack(zip, &root, sys::signals::check_interrupt).context(name.clone())?;
+        let files = files_of(&root)?;
+        let first = files.first().with_context(|| format!("{name} holds no file"))?;
+        let holds_all = |path: &&Path| files.iter().all(|file| file.starts_with(path));
+        root = first.ancestors().find(holds_all).unwrap_or(&root).to_owned();
+        let unpacked = draft.folder.join("contents").to_string_lossy().into_owned();
+        ensure!(!super::is_zip(&root), "{name} holds only another zip file: unpack it");
+        let build = if root.ends_with("run") && root.is_file() {
+            self.build_folder(&root.with_file_name(""), None, options, limits)
+        } else if options.language.is_none() && self.is_script(&root) {
+            self.build_script(&root, options, limits)
+        } else {
+            self.build(&Submission::File(root), options, limits)
+        };
+        Ok(match build.with_context(|| name.clone())? {
+            Build::CompileError(output) => Build::CompileError(output.replace(&unpacked, &name)),
+            ready => ready.made_in(draft),
+        })
+    }
+
     /// The one language of a file, or of the sources in a folder.
     pub fn language_in(&self, path: &Path, options: &Options) -> Result<Option<&Arc<Language>>> {
         let mut found: Vec<&Arc<Language>> = Vec::new();
         for file in files_of(path)? {
-            found.extend(self.language_of(&file, options)?);
+            let language = self.language_of(&file, options)?;
+            if options.language.is_none() && language.is_some_and(|it| it.run.mentions("tool")) {
+                self.check_unknown_interpreter(&file)?;
+            }
+            found.extend(language);
+        }
+        // A shell script beside other sources is a helper.
+        if found.iter().any(|language| !language.is(BASH)) {
+            found.retain(|language| !language.is(BASH));
         }
         found.sort_by_key(|language| &language.name);
         found.dedup_by_key(|language| &language.name);
@@ -64,11 +99,24 @@ impl Builder {
         }
     }
 
+    /// A `.py` file that asks for Sage, say, would only fail under Python.
+    fn check_unknown_interpreter(&self, file: &Path) -> Result<()> {
+        let is_unknown = |word: &&String| {
+            let name = command::file_name(word);
+            name.chars().all(char::is_alphanumeric) && self.languages.of_runtime(name).is_none()
+        };
+        let interpreter = command::shebang(file);
+        interpreter
+            .first()
+            .filter(is_unknown)
+            .map_or(Ok(()), |it| command::check_installed(file, it))
+    }
+
     /// The files in `folder` that are sources in `language`.
     pub fn sources_in(&self, folder: &Path, language: &Language) -> Result<Vec<PathBuf>> {
         let is_related = |other: &Arc<Language>| {
-            other.name == language.name
-                || (other.name == "c" && language.name == "cpp")
+            language.is(&other.name)
+                || (other.name == "c" && language.is("cpp"))
                 || (other.name == "python" && ["python2", "pypy"].contains(&&*language.name))
         };
         let mut sources = files_of(folder)?;
@@ -107,7 +155,12 @@ fn entry_index(sources: &[PathBuf], language: &Language, entry: Option<&str>) ->
         let is_named = |path: &PathBuf| path.ends_with(entry);
         let is_class = |path: &PathBuf| {
             main_class(path).is_some_and(|main| main == entry)
-                || path.file_stem() == Some(class.as_ref())
+                || path.file_stem().is_some_and(|stem| {
+                    stem == class
+                        || class
+                            .strip_suffix("Kt")
+                            .is_some_and(|file| stem.eq_ignore_ascii_case(file))
+                })
         };
         let index = sources.iter().position(is_named).or_else(|| sources.iter().position(is_class));
         return index.with_context(|| format!("its entry point {entry} is missing"));
@@ -115,15 +168,12 @@ fn entry_index(sources: &[PathBuf], language: &Language, entry: Option<&str>) ->
     let usual =
         usual_entry(sources).and_then(|entry| sources.iter().position(|path| path == entry));
     let has_main = || sources.iter().position(|path| main_class(path).is_some());
-    let takes_one_file =
-        language.compile.iter().chain([&language.run]).any(|s| s.mentions("source"));
-    let any = (sources.len() == 1 || !takes_one_file).then_some(0);
-    usual.or_else(has_main).or(any).context("name the file that starts it main, or __main__.py")
+    Ok(usual.or_else(has_main).unwrap_or(0))
 }
 
 fn main_class(source: &Path) -> Option<String> {
-    source.extension().filter(|&extension| extension == "java")?;
-    java::names(&String::from_utf8_lossy(&files::read(source, FILE_BYTES).ok()?)).main_class
+    source.extension().filter(|&extension| extension == "java" || extension == "kt")?;
+    Names::of_file(source).ok()?.main_class
 }
 
 fn key_of(folder: &Path, is_sandboxed: bool) -> Result<String> {
@@ -143,6 +193,7 @@ fn run_build_script(folder: &Path, copy: &Path, is_sandboxed: bool) -> Result<Op
     let (build, run) = (copy.join("build"), copy.join("run"));
     if build.is_file() {
         let mut command = interpreter_of(&build);
+        command::check_installed(&folder.join("build"), &command[0].to_string_lossy())?;
         command[0] = command::find_executable(&command[0])?.into();
         command.push(build.into());
         let sandbox = Sandbox { build_folder: Some(copy.into()), ..Sandbox::default() };
@@ -151,6 +202,16 @@ fn run_build_script(folder: &Path, copy: &Path, is_sandboxed: bool) -> Result<Op
             tool::run(&LaunchSpec { command, folder, sandbox, ..LaunchSpec::default() })?;
         if !finished.succeeded {
             let output = printable(&finished.words);
+            let last_line = output.lines().last().unwrap_or_default();
+            if let Some(start) = ["command not found", "not found"]
+                .iter()
+                .find_map(|end| last_line.strip_suffix(&format!(": {end}")))
+            {
+                let tool = start.rsplit(": ").next().unwrap_or(start);
+                bail!(MissingTool(format!(
+                    "its `build` script needs {tool}, which is not on PATH"
+                )));
+            }
             return Ok(Some(format!("its `build` script failed\n{output}").trim().to_owned()));
         }
     }
