@@ -18,7 +18,7 @@ use rng::Rng;
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     pub seed: u64,
-    /// The case's place in its run. Each place has a random stream of its own.
+    /// The case's index in its run. Each index has a random stream of its own.
     pub index: u64,
     /// `None` asks for the default mix.
     pub family: Option<&'a str>,
@@ -99,9 +99,9 @@ pub fn generate<I: Generated>(request: &Request<'_>) -> anyhow::Result<(&'static
 
     let at = |size| family.case(seed, index, size).disputed(&mut Rng::new("dispute", seed, index));
     // Only the tiniest sizes have no disputed case.
-    let roomier = Size::new(bound.rows.min(3), bound.columns.min(3));
+    let larger = Size::new(bound.rows.min(3), bound.columns.min(3));
     let case = at(size)
-        .or_else(|| at(roomier))
+        .or_else(|| at(larger))
         .with_context(|| format!("no {} as small as {bound} is disputed", I::NOUN))?;
     Ok((family.name, case))
 }

@@ -1,6 +1,6 @@
 //! Random choices that are the same on every machine and in every release.
 //!
-//! Only the named generator's raw words are used, since rand's own sampling may change.
+//! Only the named generator's raw output is used, since rand's own sampling may change.
 
 use std::ops::RangeInclusive;
 
@@ -53,10 +53,10 @@ impl Rng {
 
     /// One of `items`, whose weights may not all be 0.
     pub fn weighted<'a, T>(&mut self, items: &'a [T], weight: impl Fn(&T) -> usize) -> &'a T {
-        let mut ticket = self.below(items.iter().map(&weight).sum());
+        let mut remaining = self.below(items.iter().map(&weight).sum());
         let mut index = 0;
-        while ticket >= weight(&items[index]) {
-            ticket -= weight(&items[index]);
+        while remaining >= weight(&items[index]) {
+            remaining -= weight(&items[index]);
             index += 1;
         }
         &items[index]

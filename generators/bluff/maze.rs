@@ -10,7 +10,7 @@ pub fn perfect(rng: &mut Rng, size: Size) -> Grid {
     let odd_coordinates = |at: &Square| at.row % 2 + at.column % 2;
     let posts = grid.squares().filter(|at| odd_coordinates(at) == 2);
     let mut walls: Vec<_> = grid.squares().filter(|at| odd_coordinates(at) == 1).collect();
-    let mut maze = Maze { leaders: (0..size.area()).collect(), grid };
+    let mut maze = Maze { parents: (0..size.area()).collect(), grid };
 
     // In reading order, the cell below and right of a post is still shut, so some wall can open.
     let mut around = Vec::new();
@@ -29,14 +29,14 @@ pub fn perfect(rng: &mut Rng, size: Size) -> Grid {
 
 pub fn looped(rng: &mut Rng, size: Size) -> Grid {
     let maze = perfect(rng, size);
-    let knocked = rng.within(5..=30);
-    Grid::from_fn(size, |at| maze.is_obstacle(at) && !rng.percent(knocked))
+    let percent_removed = rng.within(5..=30);
+    Grid::from_fn(size, |at| maze.is_obstacle(at) && !rng.percent(percent_removed))
 }
 
 struct Maze {
     grid: Grid,
     /// A union-find forest of the cells that are joined.
-    leaders: Vec<usize>,
+    parents: Vec<usize>,
 }
 
 impl Maze {
@@ -48,21 +48,21 @@ impl Maze {
         let size = self.grid.size();
         // A wall on the edge has only one cell, and becomes a dead end.
         if far.row < size.rows && far.column < size.columns {
-            let (near, far) = (self.leader(near), self.leader(far));
+            let (near, far) = (self.root(near), self.root(far));
             if near == far {
                 return !self.grid.is_obstacle(wall);
             }
-            self.leaders[near.max(far)] = near.min(far);
+            self.parents[near.max(far)] = near.min(far);
         }
         self.grid.set_obstacle(wall, false);
         true
     }
 
-    fn leader(&mut self, cell: Square) -> usize {
+    fn root(&mut self, cell: Square) -> usize {
         let mut index = self.grid.index(cell);
-        while self.leaders[index] != index {
-            self.leaders[index] = self.leaders[self.leaders[index]];
-            index = self.leaders[index];
+        while self.parents[index] != index {
+            self.parents[index] = self.parents[self.parents[index]];
+            index = self.parents[index];
         }
         index
     }

@@ -47,7 +47,7 @@ impl Generated for Board {
         suite::suite()
     }
 
-    /// A game costs time in proportion to the area, so large boards are rationed. The periods are
+    /// A game costs time in proportion to the area, so large boards are rare. The periods are
     /// prime, to spread them over the shards of a run.
     fn growing_size(rng: &mut Rng, index: u64, largest: Size) -> Size {
         let is_turn = |period: u64| index % period == period - 1;
@@ -73,7 +73,7 @@ impl Generated for Board {
         if family.name == "open" && size == Self::LARGEST { 20 } else { family.share }
     }
 
-    /// Buries one square under obstacles, and fills in whatever that cuts off.
+    /// Surrounds one square with obstacles, and fills in whatever that cuts off.
     fn disputed(mut self, rng: &mut Rng) -> Option<Self> {
         let squares: Vec<_> = self.grid.squares().collect();
         let far_from = |start: Square| -> Vec<_> {
@@ -86,8 +86,8 @@ impl Generated for Board {
             self.grid.set_obstacle(self.start.square, false);
         }
         let far = Some(far_from(self.start.square)).filter(|far| !far.is_empty())?;
-        let buried = rng.pick(&far);
-        for square in self.grid.neighbours(buried).collect::<Vec<_>>() {
+        let enclosed = rng.pick(&far);
+        for square in self.grid.neighbours(enclosed).collect::<Vec<_>>() {
             self.grid.set_obstacle(square, true);
         }
         for square in self.grid.hidden_from(self.start.square).collect::<Vec<_>>() {

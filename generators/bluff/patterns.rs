@@ -1,4 +1,4 @@
-//! Where each family would like its obstacles. A pattern need not be fair.
+//! The obstacles of each family. A pattern need not be fair.
 
 use crate::builtin::bluff::{Grid, Square};
 use crate::generators::Rng;

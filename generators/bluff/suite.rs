@@ -65,9 +65,9 @@ pub fn suite() -> Vec<(String, Board)> {
         .iter()
         .map(|&(name, rows, start, heading)| (name, drawn(rows, start, heading)))
         .collect();
-    for (place, family) in Board::FAMILIES.iter().enumerate() {
+    for (index, family) in Board::FAMILIES.iter().enumerate() {
         let chosen = CHOSEN.iter().filter(|(name, _)| *name == family.name).map(|&(_, size)| size);
-        let sizes = SMALL.into_iter().chain([THIN[place % THIN.len()]]).chain(chosen);
+        let sizes = SMALL.into_iter().chain([THIN[index % THIN.len()]]).chain(chosen);
         boards
             .extend((0..).zip(sizes).map(|(at, size)| (family.name, family.case(SEED, at, size))));
     }

@@ -3,7 +3,7 @@
 use super::recipe::{Length, Recipe};
 use super::traffic;
 use crate::builtin::Instance;
-use crate::builtin::froggie::{Hit, Hop, Level, Move, Place, Road, Walk};
+use crate::builtin::froggie::{Hit, Hop, Level, Move, Position, Road, Walk};
 use crate::generators::{Family, Rng};
 use crate::model::Size;
 
@@ -154,13 +154,13 @@ fn wait(rng: &mut Rng, size: Size) -> Level {
     for lane in &mut road.lanes {
         *lane = lane.with_gap(0, waited, lane.gap(0, 0));
     }
-    let mut place = Place { height: 0, column: walk.start };
+    let mut position = Position { height: 0, column: walk.start };
     for _ in 0..waited {
-        let (direction, earlier) = random_move(rng, place, size, &[Move::Left, Move::Right]);
+        let (direction, earlier) = random_move(rng, position, size, &[Move::Left, Move::Right]);
         walk.moves.insert(0, direction.reversed());
-        place = earlier;
+        position = earlier;
     }
-    Level { road, walk: Walk { start: place.column, ..walk } }
+    Level { road, walk: Walk { start: position.column, ..walk } }
 }
 
 fn stop_short(rng: &mut Rng, size: Size) -> Level {
@@ -175,12 +175,12 @@ fn uniform(rng: &mut Rng, size: Size) -> Level {
         let lanes = (0..size.rows).map(|_| traffic::uniform(rng, size.columns)).collect();
         let road = Road { width: size.columns, lanes };
         let mut walk = Walk { start: rng.below(size.columns), moves: Vec::new() };
-        let mut place = Place { height: 0, column: walk.start };
+        let mut position = Position { height: 0, column: walk.start };
         let length = rng.within(1..=size.area());
-        while walk.moves.len() < length && !road.is_above(place) {
-            let (direction, next) = random_move(rng, place, size, &Move::ALL);
+        while walk.moves.len() < length && !road.is_above(position) {
+            let (direction, next) = random_move(rng, position, size, &Move::ALL);
             walk.moves.push(direction);
-            place = next;
+            position = next;
         }
         let level = Level { road, walk };
         if level.dispute().is_none() {
@@ -199,24 +199,24 @@ pub fn disputed(mut level: Level, rng: &mut Rng) -> Level {
         }
     }
     // Keeps as much of the walk as leaves room to run off the top and move again.
-    let to_go = |place: Place| size.rows + 1 - place.height;
+    let to_go = |position: Position| size.rows + 1 - position.height;
     let last = level.hops().take_while(|hop| hop.time + to_go(hop.to) < size.area()).last();
-    let start = Place { height: 0, column: level.walk.start };
-    let (kept, place) = last.map_or((0, start), |hop| (hop.time, hop.to));
+    let start = Position { height: 0, column: level.walk.start };
+    let (kept, position) = last.map_or((0, start), |hop| (hop.time, hop.to));
     let moves = &mut level.walk.moves;
     moves.truncate(kept);
-    moves.resize(kept + to_go(place), Move::Up);
-    let mut place = Place { height: size.rows + 1, ..place };
+    moves.resize(kept + to_go(position), Move::Up);
+    let mut position = Position { height: size.rows + 1, ..position };
     for _ in 0..rng.within(1..=(size.area() - moves.len()).min(4)) {
-        let (direction, next) = random_move(rng, place, size, &Move::ALL);
+        let (direction, next) = random_move(rng, position, size, &Move::ALL);
         moves.push(direction);
-        place = next;
+        position = next;
     }
     level
 }
 
-/// One of `moves` that is allowed from `place`, and where it leads.
-fn random_move(rng: &mut Rng, place: Place, size: Size, moves: &[Move]) -> (Move, Place) {
-    let allowed = moves.iter().filter_map(|&it| Some((it, place.after(it, size.columns)?)));
+/// One of `moves` that is allowed from `position`, and where it leads.
+fn random_move(rng: &mut Rng, position: Position, size: Size, moves: &[Move]) -> (Move, Position) {
+    let allowed = moves.iter().filter_map(|&it| Some((it, position.after(it, size.columns)?)));
     rng.pick(&allowed.collect::<Vec<_>>())
 }

@@ -2,7 +2,7 @@
 //!
 //! A set of columns is a bit mask, and a table holds one for each time and height.
 
-use crate::builtin::froggie::{Hop, Move, Place, Road, Walk};
+use crate::builtin::froggie::{Hop, Move, Position, Road, Walk};
 use crate::generators::Rng;
 
 pub struct Planner<'a> {
@@ -19,7 +19,7 @@ pub struct Planner<'a> {
 }
 
 /// How likely each move is where she has a choice, in the order of `Move::ALL`.
-type Habits = [usize; 4];
+type MoveWeights = [usize; 4];
 
 impl<'a> Planner<'a> {
     pub fn new(road: &'a Road, length: usize) -> Self {
@@ -41,34 +41,34 @@ impl<'a> Planner<'a> {
         let from = origin(height, direction).filter(|&from| from <= lanes)?;
         let columns = shifted(self.reached.get(time - 1, from), direction);
         let column = random_column(rng, columns & self.viable.get(time, height))?;
-        let to = Place { height, column };
+        let to = Position { height, column };
         Some(Hop { time, direction, from: self.before(to, direction)?, to })
     }
 
     /// A random walk that makes `key`, a hop from `random_hop`, and is safe everywhere else.
     pub fn walk_through(&self, rng: &mut Rng, key: Hop) -> Walk {
-        let habits: Habits = std::array::from_fn(|_| rng.pick(&[1, 3, 9]));
+        let weights: MoveWeights = std::array::from_fn(|_| rng.pick(&[1, 3, 9]));
         let mut moves = vec![key.direction];
-        let mut place = key.from;
+        let mut position = key.from;
         for time in (1..key.time).rev() {
-            let (direction, from) = choose(rng, habits, |direction| {
-                let from = self.before(place, direction)?;
-                let is_open = has(self.landings(time, place.height, direction), place);
+            let (direction, from) = choose(rng, weights, |direction| {
+                let from = self.before(position, direction)?;
+                let is_open = has(self.landings(time, position.height, direction), position);
                 (is_open && has(self.reached.get(time - 1, from.height), from)).then_some(from)
             });
             moves.push(direction);
-            place = from;
+            position = from;
         }
         moves.reverse();
-        let start = std::mem::replace(&mut place, key.to).column;
+        let start = std::mem::replace(&mut position, key.to).column;
         for time in key.time + 1..=self.length {
-            let (direction, to) = choose(rng, habits, |direction| {
-                let to = place.after(direction, self.road.width)?;
+            let (direction, to) = choose(rng, weights, |direction| {
+                let to = position.after(direction, self.road.width)?;
                 let open = self.landings(time, to.height, direction);
                 has(open & self.viable.get(time, to.height), to).then_some(to)
             });
             moves.push(direction);
-            place = to;
+            position = to;
         }
         Walk { start, moves }
     }
@@ -77,10 +77,10 @@ impl<'a> Planner<'a> {
         (1 << self.road.width) - 1
     }
 
-    fn before(&self, place: Place, direction: Move) -> Option<Place> {
-        let height = origin(place.height, direction)?;
-        let sideways = || place.after(direction.reversed(), self.road.width);
-        if direction.is_sideways() { sideways() } else { Some(Place { height, ..place }) }
+    fn before(&self, position: Position, direction: Move) -> Option<Position> {
+        let height = origin(position.height, direction)?;
+        let sideways = || position.after(direction.reversed(), self.road.width);
+        if direction.is_sideways() { sideways() } else { Some(Position { height, ..position }) }
     }
 
     /// The columns at `height` that a move in `direction` may end in at `time`.
@@ -97,7 +97,7 @@ impl<'a> Planner<'a> {
             let cells = |test: &dyn Fn(usize) -> bool| -> u64 {
                 (0..road.width + lane.interval).map(|cell| u64::from(test(cell)) << cell).sum()
             };
-            let safe = cells(&|cell| lane.run_up(cell, 1).is_none());
+            let safe = cells(&|cell| lane.distance_to_hit(cell, 1).is_none());
             let cars = cells(&|cell| lane.gap(cell, 0) == 0);
             let height = road.lanes.len() - index;
             for time in 1..=self.length {
@@ -188,8 +188,8 @@ fn shifted(columns: u32, direction: Move) -> u32 {
     }
 }
 
-fn has(columns: u32, place: Place) -> bool {
-    columns >> place.column & 1 == 1
+fn has(columns: u32, position: Position) -> bool {
+    columns >> position.column & 1 == 1
 }
 
 fn random_column(rng: &mut Rng, columns: u32) -> Option<usize> {
@@ -197,8 +197,13 @@ fn random_column(rng: &mut Rng, columns: u32) -> Option<usize> {
     (0..u32::BITS as usize).filter(|column| columns >> column & 1 == 1).nth(rank)
 }
 
-/// One of the moves for which `place` gives a place. The tables promise that there is one.
-fn choose(rng: &mut Rng, habits: Habits, place: impl Fn(Move) -> Option<Place>) -> (Move, Place) {
-    let options: Vec<_> = Move::ALL.into_iter().filter_map(|it| Some((it, place(it)?))).collect();
-    *rng.weighted(&options, |&(direction, _)| habits[direction as usize])
+/// One of the moves for which `position` gives a position. The tables guarantee that there is one.
+fn choose(
+    rng: &mut Rng,
+    weights: MoveWeights,
+    position: impl Fn(Move) -> Option<Position>,
+) -> (Move, Position) {
+    let options: Vec<_> =
+        Move::ALL.into_iter().filter_map(|it| Some((it, position(it)?))).collect();
+    *rng.weighted(&options, |&(direction, _)| weights[direction as usize])
 }

@@ -2,7 +2,7 @@
 
 use super::planner::Planner;
 use super::traffic::{self, Traffic};
-use crate::builtin::froggie::{Hop, Level, Place, Road};
+use crate::builtin::froggie::{Hop, Level, Position, Road};
 use crate::generators::Rng;
 use crate::model::Size;
 
@@ -10,7 +10,7 @@ use crate::model::Size;
 const MAX_ROADS: usize = 30;
 const MAX_PROBES: usize = 400;
 /// The key is the earliest or the latest of this many hops, or any of them.
-const SHORTLIST: usize = 4;
+const KEY_CANDIDATES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Recipe {
@@ -65,7 +65,7 @@ impl Recipe {
             .filter_map(|_| planner.random_hop(rng))
             .filter(|hop| road.hit(hop.to, hop.time).is_some() == self.is_fatal)
             .filter(|&hop| road.is_head_on(hop) == self.is_head_on && (self.key)(&road, hop))
-            .take(SHORTLIST)
+            .take(KEY_CANDIDATES)
             .collect();
         keys.sort_by_key(|hop| hop.time);
         let key = keys[rng.favouring_ends(0..=keys.len().checked_sub(1)?)];
@@ -78,16 +78,16 @@ impl Recipe {
     fn road(self, rng: &mut Rng, size: Size, length: usize) -> Road {
         let lanes = (0..size.rows).map(|_| (self.traffic)(rng, size.columns)).collect();
         let mut road = Road { width: size.columns, lanes };
-        let odd_one = rng.favouring_ends(0..=size.rows - 1);
+        let special_lane = rng.favouring_ends(0..=size.rows - 1);
         if let Some(special) = self.special {
-            road.lanes[odd_one] = special(rng, size.columns);
+            road.lanes[special_lane] = special(rng, size.columns);
         }
         let column = rng.favouring_ends(0..=size.columns - 1);
-        for index in (0..size.rows).filter(|&index| !self.is_fatal || index != odd_one) {
+        for index in (0..size.rows).filter(|&index| !self.is_fatal || index != special_lane) {
             let lane = road.lanes[index];
             // After the step, the nearest car is behind her, and the next has cleared her cell.
             let gap = rng.within(1..=lane.interval - lane.speed.max(1));
-            road.set_gap(Place { height: size.rows - index, column }, length - 1 - index, gap);
+            road.set_gap(Position { height: size.rows - index, column }, length - 1 - index, gap);
         }
         road
     }
@@ -95,11 +95,11 @@ impl Recipe {
 
 impl Length {
     fn moves(self, rng: &mut Rng, size: Size) -> usize {
-        let (fewest, most) = (size.rows + 1, size.area());
+        let (min, max) = (size.rows + 1, size.area());
         match self {
-            Self::Short => rng.within(fewest..=most.min(fewest + 2 + size.rows / 2)),
-            Self::Long => rng.within(fewest.max(most / 2)..=most),
-            Self::Longest => most,
+            Self::Short => rng.within(min..=max.min(min + 2 + size.rows / 2)),
+            Self::Long => rng.within(min.max(max / 2)..=max),
+            Self::Longest => max,
             Self::Any => {
                 rng.pick(&[Self::Short, Self::Short, Self::Long, Self::Longest]).moves(rng, size)
             }

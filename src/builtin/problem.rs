@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
 
 use super::BuiltIn;
-use super::rules::{Conduct, Fault, Instance, Protocol, Rules};
+use super::rules::{Instance, ParseError, Protocol, Response, Rules};
 use super::shrinker::{InstanceShrinker, to_case};
 use crate::build::Program;
 use crate::files::{self, Content};
@@ -77,6 +77,10 @@ pub fn enumerate<I: Instance>(largest: Size) -> Result<Enumeration> {
     Ok(Enumeration { count, noun, cases: Box::new(cases) })
 }
 
+pub fn families<I: Generated>() -> Vec<(&'static str, &'static str)> {
+    I::FAMILIES.iter().map(|family| (family.name, family.about)).collect()
+}
+
 fn solutions(problem: &str) -> Vec<JurySolution> {
     let files = SOLUTIONS.get_dir(problem).into_iter().flat_map(Dir::dirs).flat_map(Dir::files);
     let solution = |file: &'static include_dir::File<'_>| {
@@ -106,7 +110,7 @@ impl<I: Generated> TestData for Cases<I> {
     fn case_at(&self, path: &Path) -> Result<Option<TestCase>> {
         let file = files::head(path, CASE_BYTES + 1)
             .with_context(|| format!("cannot read {}", path.display()))?;
-        let instance: I = parse(&file).map_err(|fault| anyhow!("{}: {fault}", path.display()))?;
+        let instance: I = parse(&file).map_err(|error| anyhow!("{}: {error}", path.display()))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut case = TestCase { path: Some(path.to_owned()), ..to_case(name, &instance) };
         let answer_path = path.with_extension("ans");
@@ -146,12 +150,17 @@ impl<I: Generated> Validator for Cases<I> {
         let file = input.head(CASE_BYTES + 1)?;
         let instance: I = match parse(&file) {
             Ok(instance) => instance,
-            Err(fault) => return Ok(Validity::Invalid(fault.to_string())),
+            Err(error) => return Ok(Validity::Invalid(error.to_string())),
         };
-        Ok(match strict.then(|| departure(instance.to_string().as_bytes(), &file)).flatten() {
-            Some(cause) => Validity::Invalid(cause),
-            None => instance.dispute().map_or(Validity::Valid, Validity::Disputed),
-        })
+        Ok(
+            match strict
+                .then(|| first_noncanonical_line(instance.to_string().as_bytes(), &file))
+                .flatten()
+            {
+                Some(cause) => Validity::Invalid(cause),
+                None => instance.dispute().map_or(Validity::Valid, Validity::Disputed),
+            },
+        )
     }
 }
 
@@ -163,28 +172,28 @@ struct RulesEvaluator<R> {
 impl<R: Rules> Evaluator for RulesEvaluator<R> {
     fn judge(&self, worker: &mut Worker, program: &Program, case: &TestCase) -> Result<Outcome> {
         let instance =
-            parse(&case.input.bytes()?).map_err(|fault| anyhow!("{}: {fault}", case.name))?;
+            parse(&case.input.bytes()?).map_err(|error| anyhow!("{}: {error}", case.name))?;
         let mut outcome = match self.rules.protocol(&instance, self.max_steps) {
             Protocol::Interactive(mut interactor) => worker.game(program, &mut *interactor)?,
             Protocol::Batch => Comparison::default().judge(worker, program, case)?,
         };
-        if let Some(reading) = self.rules.reading(&instance)
+        if let Some(note) = Rules::statement_note(&self.rules, &instance)
             && !outcome.verdict.is_accepted()
         {
-            outcome.message += &format!("\nNote: {reading}.");
+            outcome.message += &format!("\nNote: {note}.");
         }
         Ok(outcome)
     }
 
     fn explain(&self, case: &TestCase, outcome: &Outcome) -> String {
-        let conduct = match &outcome.transcript {
+        let response = match &outcome.transcript {
             // The game cannot be followed across a gap.
-            Some(transcript) if !transcript.is_cut() => Conduct::Played(transcript),
-            None if outcome.verdict == Verdict::WrongAnswer => Conduct::Printed(&outcome.output),
+            Some(transcript) if !transcript.is_cut() => Response::Transcript(transcript),
+            None if outcome.verdict == Verdict::WrongAnswer => Response::Output(&outcome.output),
             _ => return String::new(),
         };
         let instance = case.input.bytes().ok().and_then(|input| parse(&input).ok());
-        instance.map(|instance| self.rules.explain(&instance, conduct)).unwrap_or_default()
+        instance.map(|instance| self.rules.explain(&instance, response)).unwrap_or_default()
     }
 
     fn answer_use(&self) -> AnswerUse {
@@ -192,16 +201,19 @@ impl<R: Rules> Evaluator for RulesEvaluator<R> {
     }
 }
 
-fn parse<I: Instance>(file: &[u8]) -> Result<I, Fault> {
+fn parse<I: Instance>(file: &[u8]) -> Result<I, ParseError> {
     if file.len() as u64 > CASE_BYTES {
         let line = 1 + file.iter().filter(|&&byte| byte == b'\n').count();
-        return Err(Fault { line, message: "too large: a case file may hold 1 MiB".to_owned() });
+        return Err(ParseError {
+            line,
+            message: "too large: a case file may hold 1 MiB".to_owned(),
+        });
     }
     I::parse(file)
 }
 
 /// Where `file` first differs from the canonical form.
-fn departure(canonical: &[u8], file: &[u8]) -> Option<String> {
+fn first_noncanonical_line(canonical: &[u8], file: &[u8]) -> Option<String> {
     let mut expected = canonical.split_inclusive(|&byte| byte == b'\n');
     let mut found = file.split_inclusive(|&byte| byte == b'\n');
     let pairs = std::iter::repeat_with(|| (expected.next(), found.next()));

@@ -5,27 +5,27 @@ use std::ops::Range;
 
 use crate::files::Undecodable;
 use crate::model::{Interactor, Size, Transcript};
-use crate::problem::visualizer::Scene;
+use crate::problem::visualizer::{Controls, PageAssets, Scene, Visualizer};
 
-/// More cases than this would take hours to run, so `Instance::count` gives up on them.
+/// More cases than this would take hours to run, so `Instance::count` does not count that far.
 pub const MAX_ENUMERATED: u64 = 50_000_000;
 
 /// Why a case file is invalid.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct ParseError {
     /// Counted from 1, in the file as the user wrote it.
     pub line: usize,
     /// What was expected and what was found.
     pub message: String,
 }
 
-impl From<Undecodable> for Fault {
+impl From<Undecodable> for ParseError {
     fn from(error: Undecodable) -> Self {
         Self { line: error.line, message: Undecodable::CAUSE.to_owned() }
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ParseError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "line {}: {}", self.line, self.message)
     }
@@ -40,9 +40,9 @@ pub enum Protocol {
 
 /// What a program did, for `Rules::explain`.
 #[derive(Clone, Copy)]
-pub enum Conduct<'a> {
-    Printed(&'a [u8]),
-    Played(&'a Transcript),
+pub enum Response<'a> {
+    Output(&'a [u8]),
+    Transcript(&'a Transcript),
 }
 
 /// One valid case of a built-in problem. `Display` writes its canonical file.
@@ -53,7 +53,7 @@ pub trait Instance: Clone + fmt::Display + Send + Sync + 'static {
     const LARGEST: Size;
 
     /// Reads a case file as people save it. Fair and disputed cases pass; invalid ones do not.
-    fn parse(file: &[u8]) -> Result<Self, Fault>;
+    fn parse(file: &[u8]) -> Result<Self, ParseError>;
 
     /// Why reasonable readings of the statement disagree on this case. `None` means fair.
     fn dispute(&self) -> Option<String>;
@@ -69,7 +69,7 @@ pub trait Instance: Clone + fmt::Display + Send + Sync + 'static {
     /// A strict order on cases, compared lexicographically: less is simpler.
     fn complexity(&self) -> Vec<u64>;
 
-    /// Valid edits of this case, the boldest first.
+    /// Valid edits of this case, those that remove the most first.
     fn smaller(self) -> impl Iterator<Item = Self> + Send;
 
     /// Every fair case up to `largest` once, smallest first.
@@ -79,31 +79,83 @@ pub trait Instance: Clone + fmt::Display + Send + Sync + 'static {
     fn count(largest: Size) -> Option<u64>;
 }
 
-/// A built-in problem: its cases, and how a program is held to them.
+/// A built-in problem: its cases, and how a program is judged on them.
 pub trait Rules: Send + Sync + 'static {
     type Instance: Instance;
+    const PAGE: PageAssets;
 
     fn protocol(&self, instance: &Self::Instance, max_steps: Option<u64>) -> Protocol;
 
     /// Why the program was wrong, in a few lines of plain text with a drawing.
-    fn explain(&self, instance: &Self::Instance, conduct: Conduct<'_>) -> String;
+    fn explain(&self, instance: &Self::Instance, response: Response<'_>) -> String;
+
+    /// The replay of a case. An interactive problem has none without a transcript.
+    fn scene(
+        &self,
+        instance: Self::Instance,
+        transcript: Option<&Transcript>,
+    ) -> Option<Box<dyn Scene>>;
 
     /// A reading of the statement that matters on this case, to mention beside any failure.
-    fn reading(&self, instance: &Self::Instance) -> Option<String>;
+    fn statement_note(&self, _: &Self::Instance) -> Option<String> {
+        None
+    }
 
-    /// What there is to watch. A game needs its transcript.
-    fn scene(&self, instance: Self::Instance, transcript: Option<&Transcript>) -> Option<Scene>;
+    /// The keys with which a person plays this case on a terminal.
+    fn controls(&self, _: Self::Instance) -> Option<Box<dyn Controls>> {
+        None
+    }
 
-    /// The case that a game was played on, if the judge's lines give all of it away.
-    fn deduce(&self, _transcript: &Transcript) -> Option<Self::Instance> {
+    /// A transcript from a file, without the errors of the statement's sample.
+    fn corrected(&self, transcript: Transcript) -> Transcript {
+        transcript
+    }
+
+    /// The case that a game was played on, if the judge's lines reveal all of it.
+    fn infer_case(&self, _: &Transcript) -> Option<Self::Instance> {
         None
     }
 }
 
-/// At most `most` consecutive numbers below `length`, as centred on `centre` as they can be.
-pub fn window(centre: usize, most: usize, length: usize) -> Range<usize> {
-    let start = centre.saturating_sub(most / 2).min(length.saturating_sub(most));
-    start..length.min(start + most)
+impl<R: Rules> Visualizer for R {
+    fn page_assets(&self) -> PageAssets {
+        R::PAGE
+    }
+
+    fn scene(&self, input: &[u8], transcript: Option<&Transcript>) -> Option<Box<dyn Scene>> {
+        Rules::scene(self, R::Instance::parse(input).ok()?, transcript)
+    }
+
+    fn controls(&self, input: &[u8]) -> Option<Box<dyn Controls>> {
+        Rules::controls(self, R::Instance::parse(input).ok()?)
+    }
+
+    fn interactor(&self, input: &[u8], max_steps: Option<u64>) -> Option<Box<dyn Interactor>> {
+        match self.protocol(&R::Instance::parse(input).ok()?, max_steps) {
+            Protocol::Interactive(interactor) => Some(interactor),
+            Protocol::Batch => None,
+        }
+    }
+
+    fn statement_note(&self, input: &[u8]) -> Option<String> {
+        Rules::statement_note(self, &R::Instance::parse(input).ok()?)
+    }
+
+    fn corrected(&self, transcript: Transcript) -> Transcript {
+        Rules::corrected(self, transcript)
+    }
+
+    fn infer_input(&self, transcript: &Transcript) -> Option<String> {
+        self.infer_case(transcript).map(|instance| instance.to_string())
+    }
+}
+
+/// A reference solution that `callbluff solve` runs.
+pub struct Solver {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Solves one case on stdin and stdout. It just returns if either is closed or garbled.
+    pub run: fn(),
 }
 
 /// `length`, half of it, a quarter and so on down to 1.

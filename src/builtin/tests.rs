@@ -1,87 +1,76 @@
+//! Checks that the tests of every built-in problem share.
+
 use std::fmt::Debug;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::Instance;
-use super::bluff::Board;
-use super::froggie::Level;
-
-const BOARD: &str = "2\n3\n1\n1\nN\n..X\nX..\n";
-const LEVEL: &str = "2 3\n0 3 0\n1 3 1\n2 ULUU\n";
+use crate::generators::{Extent, Generated, Request, generate};
 
 pub fn seeded() -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
     ProptestConfig { rng_seed, cases: 1000, failure_persistence: None, ..Default::default() }
 }
 
-fn assert_read_however_saved<I: Instance + PartialEq + Debug>(clean: &str) {
+pub fn cases<I: Generated>(
+    family: Option<&str>,
+    extent: Extent,
+    count: u64,
+    disputed: bool,
+) -> Vec<I> {
+    let case = |index| generate(&Request { seed: 1, index, family, extent, disputed }).unwrap().1;
+    (0..count).map(case).collect()
+}
+
+/// `symbol` is one that may be followed by a blank in the middle of its line.
+pub fn assert_read_however_saved<I: Instance + PartialEq + Debug>(clean: &str, symbol: char) {
     let case = I::parse(clean.as_bytes()).unwrap();
     assert_eq!(case.to_string(), clean);
     for text in [
         clean.replace('\n', "\r\n"),
         clean.replace('\n', "\r"),
         clean.replace('\n', " \t\n\n  ").replace(' ', " \u{a0}"),
-        clean.replace('.', ". ").replace('U', "U "),
+        clean.replace(symbol, &format!("{symbol} ")),
         clean.replace('\n', " "),
         clean.trim_end().to_lowercase(),
     ] {
-        for text in [format!("\u{feff}{text}"), text] {
-            let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-            for file in
-                [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
-            {
-                assert_eq!(I::parse(&file).as_ref(), Ok(&case), "{file:?}");
-            }
+        let marked = format!("\u{feff}{text}");
+        for file in [&text, &marked] {
+            assert_eq!(I::parse(file.as_bytes()).as_ref(), Ok(&case), "{file:?}");
+        }
+        for byte_order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let utf16: Vec<u8> = marked.encode_utf16().flat_map(byte_order).collect();
+            assert_eq!(I::parse(&utf16).as_ref(), Ok(&case), "{text:?}");
+            assert!(I::parse(&utf16[2..]).unwrap_err().message.contains("byte-order mark"));
         }
     }
 }
 
-#[test]
-fn files_as_people_save_them_read_like_clean_ones() {
-    assert_read_however_saved::<Board>(BOARD);
-    assert_read_however_saved::<Level>(LEVEL);
-}
-
-#[test]
-fn lines_are_counted_as_the_editor_counts_them() {
-    for end in ["\n", "\r\n", "\r"] {
-        assert_eq!(Level::parse(format!("1 3{end}{end}x").as_bytes()).unwrap_err().line, 3);
-    }
-}
-
-fn assert_read_or_refused<I: Instance + PartialEq + Debug>(file: &[u8]) {
-    match I::parse(file) {
-        Ok(case) => {
-            let _ = (case.dispute(), case.answer());
-            assert_eq!(I::parse(case.to_string().as_bytes()), Ok(case));
+/// Random bytes, and `clean` with bytes replaced by ones that match `patch`.
+pub fn assert_no_file_panics<I: Instance + PartialEq + Debug>(
+    clean: &'static str,
+    patch: &'static str,
+) {
+    let damaged = prop::collection::vec((0..clean.len(), patch), 1..4).prop_map(move |damage| {
+        let mut file = clean.as_bytes().to_vec();
+        for (at, patch) in damage {
+            let at = at % file.len();
+            file.splice(at..=at, patch.bytes());
         }
-        Err(fault) => assert!(!fault.message.contains(char::is_control), "{fault}"),
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn no_bytes_panic_a_parser(file: Vec<u8>) {
-        assert_read_or_refused::<Board>(&file);
-        assert_read_or_refused::<Level>(&file);
-    }
-
-    #[test]
-    fn no_damage_to_a_file_panics_its_parser(
-        damage in prop::collection::vec((0..LEVEL.len(), "[0-9.XUDLRNé \n\0-]{0,2}"), 1..4),
-    ) {
-        let damaged = |clean: &str| {
-            let mut file = clean.as_bytes().to_vec();
-            for (at, patch) in &damage {
-                let at = at % file.len();
-                file.splice(at..=at, patch.bytes());
+        file
+    });
+    let check = |(random, damaged): (Vec<u8>, Vec<u8>)| {
+        for file in [random, damaged] {
+            match I::parse(&file) {
+                Ok(case) => {
+                    let _ = (case.dispute(), case.answer());
+                    assert_eq!(I::parse(case.to_string().as_bytes()), Ok(case));
+                }
+                Err(error) => assert!(!error.message.contains(char::is_control), "{error}"),
             }
-            file
-        };
-        assert_read_or_refused::<Board>(&damaged(BOARD));
-        assert_read_or_refused::<Level>(&damaged(LEVEL));
-    }
+        }
+        Ok(())
+    };
+    TestRunner::new(seeded()).run(&(any::<Vec<u8>>(), damaged), check).unwrap();
 }

@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 
 use super::status::Status;
 use crate::builtin;
-use crate::formats::kattis::export::{Format, Package};
+use crate::formats::kattis::export::{ExportedPackage, Format};
 use crate::model::text::counted;
 use crate::report::console;
 use crate::sys::signals;
@@ -42,7 +42,7 @@ impl ValueEnum for Format {
 
 pub fn run(args: &Args) -> Result<Status> {
     signals::catch_interrupts()?;
-    let package = Package::new(builtin::named(&args.problem)?, args.format)?;
+    let package = ExportedPackage::new(builtin::named(&args.problem)?, args.format)?;
     package.write(&args.out)?;
     for (name, reason) in &package.left_out {
         console::note(&format!("left out {name}: {reason}"));

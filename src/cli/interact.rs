@@ -1,16 +1,14 @@
 //! `callbluff interact`
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use rustix::stdio;
 
 use super::status::Status;
 use crate::builtin;
 use crate::files;
-use crate::formats::kattis::export::Referee;
+use crate::formats::kattis::export::{ServedGame, serve};
 use crate::model::text::counted;
 use crate::model::{JudgeFailure, Outcome};
 use crate::report::console;
@@ -67,9 +65,9 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 }
 
-/// testlib writes to the file that Kattis keeps its answer in, so a doubtful call is refused.
+/// testlib writes to the file that Kattis keeps its answer in, so an ambiguous call is refused.
 fn guess(args: &Args) -> Result<Convention> {
-    let holds_answer = args.second.extension().is_some_and(|own| own == "ans");
+    let holds_answer = args.second.extension().is_some_and(|extension| extension == "ans");
     match &args.third {
         Some(third) if third.is_dir() => Ok(Convention::Kattis),
         Some(third) if !third.exists() => bail!(
@@ -87,13 +85,8 @@ fn guess(args: &Args) -> Result<Convention> {
 fn kattis(args: &Args) -> Result<Status> {
     let folder = args.third.as_deref().context("expected INPUT ANSWER FEEDBACK_DIR")?;
     ensure!(folder.is_dir(), "the feedback folder {} is not a folder", folder.display());
-    let (referee, outcome) = play(args)?;
-    let mut message = summary(&outcome);
-    if !outcome.verdict.is_accepted() {
-        message =
-            format!("{message}\n\n{}", referee.problem.evaluator.explain(&referee.case, &outcome));
-    }
-    let message = format!("{}\n", message.trim_end());
+    let ServedGame { outcome, explanation, .. } = play(args)?;
+    let message = format!("{}\n\n{explanation}", summary(&outcome)).trim_end().to_owned() + "\n";
     files::replace(&folder.join("judgemessage.txt"), message.as_bytes())?;
     Ok(if outcome.verdict.is_accepted() { Status::KattisAccepted } else { Status::KattisWrong })
 }
@@ -109,10 +102,10 @@ fn testlib(args: &Args) -> Result<Status> {
         ensure!(!name.to_string().starts_with('-'), "expected a file, found {name}");
         ensure!(!is_same_file(written, &args.input), "{name} is the input, so it is left alone");
     }
-    let (referee, outcome) = play(args)?;
+    let ServedGame { case, outcome, .. } = play(args)?;
     let (message, is_accepted) = (summary(&outcome), outcome.verdict.is_accepted());
     // A checker that then compares this file with the answer comes to the same verdict.
-    let map = referee.case.answer.as_ref().filter(|_| is_accepted).map(|map| map.bytes());
+    let map = case.answer.as_ref().filter(|_| is_accepted).map(|map| map.bytes());
     files::replace(&args.second, &map.transpose()?.unwrap_or_default())?;
     if let Some(report) = &args.report {
         let text = if is_xml { xml_report(is_accepted, &message) } else { message.clone() };
@@ -122,11 +115,8 @@ fn testlib(args: &Args) -> Result<Status> {
     Ok(if is_accepted { Status::Success } else { Status::Failure })
 }
 
-fn play(args: &Args) -> Result<(Referee, Outcome)> {
-    let mut referee = Referee::new(builtin::named(&args.problem)?, &args.input, args.max_steps)?;
-    let hang_up = || Ok(stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?);
-    let outcome = referee.play(stdio::stdin(), stdio::stdout(), hang_up);
-    Ok((referee, outcome.context("cannot talk to the program")?))
+fn play(args: &Args) -> Result<ServedGame> {
+    serve(builtin::named(&args.problem)?, &args.input, args.max_steps)
 }
 
 fn summary(outcome: &Outcome) -> String {

@@ -39,7 +39,9 @@ pub fn run(args: &Args) -> Result<Status> {
 fn list(topic: Topic) -> Result<String> {
     let (titles, rows) = match topic {
         Topic::Problems => (["problem", "limits", "title"], problems()),
-        Topic::Families => (["family", "problems", "about"], by_problem(|own| (own.families)())),
+        Topic::Families => {
+            (["family", "problems", "about"], by_problem(|problem| (problem.families)()))
+        }
         Topic::Solvers => (["solver", "problems", "about"], by_problem(solvers)),
         Topic::Languages => (["language", "extensions", "title"], languages()?),
     };
@@ -48,9 +50,9 @@ fn list(topic: Topic) -> Result<String> {
 }
 
 fn problems() -> Vec<Vec<String>> {
-    let row = |own: &BuiltIn| {
-        let limits = format!("{} s, {} MiB", own.cpu_seconds, own.memory_mib);
-        vec![own.name.to_owned(), limits, own.title.to_owned()]
+    let row = |problem: &BuiltIn| {
+        let limits = format!("{} s, {} MiB", problem.cpu_seconds, problem.memory_mib);
+        vec![problem.name.to_owned(), limits, problem.title.to_owned()]
     };
     BUILT_IN.iter().map(row).collect()
 }
@@ -77,7 +79,7 @@ fn languages() -> Result<Vec<Vec<String>>> {
     let languages = Languages::load()?;
     let rows = languages.all().iter().map(|language| {
         let extensions: Vec<String> =
-            language.extensions.iter().map(|own| format!(".{own}")).collect();
+            language.extensions.iter().map(|extension| format!(".{extension}")).collect();
         let cells = [&language.name, &extensions.join(" "), &language.title];
         cells.map(|cell| one_line(cell.as_bytes())).to_vec()
     });

@@ -10,7 +10,6 @@ mod judge;
 mod list;
 mod options;
 mod play;
-mod recording;
 mod replay;
 mod reports;
 mod solve;

@@ -8,11 +8,12 @@ use anyhow::{Context, Result, ensure};
 use super::options;
 use super::status::Status;
 use crate::builtin;
+use crate::model::Dialogue;
 use crate::model::text::{counted, grouped, one_line, printable};
 use crate::model::{MIB, Size};
 use crate::problem::Problem;
 use crate::problem::TestCase;
-use crate::problem::interaction::Replay;
+use crate::problem::interaction::is_decided;
 use crate::report::{console, text_replay};
 use crate::run::Pool;
 use crate::tui;
@@ -57,25 +58,30 @@ pub fn run(args: &Args) -> Result<Status> {
     let name = &problem.name;
     let case = args.case(&problem)?;
     let input = case.input.bytes()?;
-    let (visualizer, referee) = (problem.visualizer.as_deref())
-        .and_then(|visualizer| Some((visualizer, visualizer.referee(&input, None)?)))
+    let (visualizer, interactor) = (problem.visualizer.as_deref())
+        .and_then(|visualizer| Some((visualizer, visualizer.interactor(&input, None)?)))
         .with_context(|| {
             format!("{name} is not interactive; `callbluff replay` shows its cases")
         })?;
     case.notes.iter().for_each(|note| console::warn(note));
 
-    let mut game = Replay::new(referee);
+    let mut game = Dialogue::new(interactor);
     let title = one_line(format!("{name}: {}", case.name).as_bytes());
-    if !Screen::is_available() {
-        converse(&mut game)?;
-        console::remark(&ruling(&problem, &case, &game))?;
-    } else if tui::play::play(&title, visualizer, &input, &mut game)? {
-        let still =
-            visualizer.scene(&input, Some(&game.transcript)).as_ref().map(text_replay::still);
-        let ruling = ruling(&problem, &case, &game);
-        console::print(&format!("{title}\n{}{ruling}", still.unwrap_or_default()))?;
-    } else {
-        console::print(&format!("{title}\nleft without handing in a map\n"))?;
+    let controls = visualizer.controls(&input).filter(|_| Screen::is_available());
+    match controls
+        .map(|mut controls| tui::play::play(&title, &mut *controls, &mut game))
+        .transpose()?
+    {
+        None => {
+            play_on_pipes(&mut game)?;
+            console::remark(&verdict_text(&problem, &case, &game))?;
+        }
+        Some(true) => {
+            let scene = visualizer.scene(&input, Some(game.transcript()));
+            let picture = scene.as_deref().map(text_replay::last_picture).unwrap_or_default();
+            console::print(&format!("{title}\n{picture}{}", verdict_text(&problem, &case, &game)))?;
+        }
+        Some(false) => console::print(&format!("{title}\nleft without handing in an answer\n"))?,
     }
     Ok(if game.outcome().verdict.is_accepted() { Status::Success } else { Status::Failure })
 }
@@ -93,29 +99,29 @@ impl Args {
     }
 }
 
-/// It ends with the map, so that a player who keeps the pipe open still hears the verdict.
-fn converse(game: &mut Replay) -> Result<()> {
-    console::print_bytes(&game.referee.opening())?;
+/// It ends with the map, so that a player who keeps the pipe open picture hears the verdict.
+fn play_on_pipes(game: &mut Dialogue) -> Result<()> {
+    console::print_bytes(game.replies())?;
     let mut line = Vec::new();
-    while !game.is_decided() {
+    while !is_decided(game) {
         line.clear();
         if io::stdin().lock().take(LINE_BYTES + 1).read_until(b'\n', &mut line)? == 0 {
             break;
         }
         ensure!(line.len() as u64 <= LINE_BYTES, "a line is too long: the limit is 1 MiB");
-        console::print_bytes(&game.say(line.strip_suffix(b"\n").unwrap_or(&line)))?;
+        console::print_bytes(game.receive_line(line.strip_suffix(b"\n").unwrap_or(&line)))?;
     }
     Ok(())
 }
 
-fn ruling(problem: &Problem, case: &TestCase, game: &Replay) -> String {
-    let (outcome, steps) = (game.outcome(), game.referee.steps());
-    let words = match outcome.verdict.is_accepted() {
+fn verdict_text(problem: &Problem, case: &TestCase, game: &Dialogue) -> String {
+    let (outcome, steps) = (game.outcome(), game.interactor().steps());
+    let details = match outcome.verdict.is_accepted() {
         true => {
             let (taken, bound) = (counted(steps.taken, "step"), grouped(steps.bound));
             format!("in {taken}; the lower bound is {bound}")
         }
         false => format!("{}\n{}", outcome.message, problem.evaluator.explain(case, &outcome)),
     };
-    format!("{} {}\n", console::verdict(outcome.verdict), printable(words.trim_end().as_bytes()))
+    format!("{} {}\n", console::verdict(outcome.verdict), printable(details.trim_end().as_bytes()))
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::recording::Recording;
 use super::status::Status;
 use crate::files;
+use crate::judge::Recording;
 use crate::model::text::{one_line, printable};
 use crate::report::case_view::CaseView;
 use crate::report::{console, html, text_replay};
@@ -35,10 +35,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let recording = Recording::open(args.problem.as_deref(), &args.file)?;
-    let (case_view, problem) = (recording.case_view(), recording.problem.as_ref());
+    let (case_view, problem) = (CaseView::of_recording(&recording), recording.problem.as_ref());
     let visualizer = problem.and_then(|problem| problem.visualizer.as_deref());
-    let name = problem.map(|own| own.name.as_str()).or(args.problem.as_deref()).unwrap_or("case");
-    let notes = case_view.case.notes.iter().map(String::as_str).chain(case_view.gap());
+    let name =
+        problem.map(|problem| problem.name.as_str()).or(args.problem.as_deref()).unwrap_or("case");
+    let notes = case_view.case.notes.iter().map(String::as_str).chain(case_view.omission());
     notes.for_each(console::warn);
     if let Some(path) = &args.html {
         files::replace(path, html::replay(name, case_view, visualizer)?.as_bytes())?;
@@ -47,14 +48,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let title = one_line(format!("{name}: {}", case_view.case.name).as_bytes());
     match case_view.scene(visualizer) {
         Some(scene) if Screen::is_available() => {
-            viewer::step_through(&format!("{title}  {}", ruling(&case_view)), &scene)?;
+            viewer::step_through(&format!("{title}  {}", verdict_line(&case_view)), &*scene)?;
         }
         scene => {
             console::print(&format!("{title}\n\n"))?;
-            text_replay::tell(&case_view, scene.as_ref())?;
+            text_replay::print_case(&case_view, scene.as_deref())?;
         }
     }
-    for part in [ruling(&case_view), printable(case_view.explanation.as_bytes())] {
+    for part in [verdict_line(&case_view), printable(case_view.explanation.as_bytes())] {
         if !part.is_empty() {
             console::print(&(part + "\n"))?;
         }
@@ -63,7 +64,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// The lines may be right and the program still have failed, by its time or its memory.
-fn ruling(case_view: &CaseView<'_>) -> String {
+fn verdict_line(case_view: &CaseView<'_>) -> String {
     let Some(outcome) = case_view.outcome else { return String::new() };
     let cause = match outcome.verdict.is_accepted() {
         true => "as far as the transcript shows".to_owned(),

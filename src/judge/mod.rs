@@ -3,6 +3,7 @@
 mod cases;
 mod context;
 mod listener;
+mod recording;
 mod results;
 pub mod suite;
 mod time_limit;
@@ -12,4 +13,5 @@ pub mod verify;
 pub use cases::{Selection, case_files};
 pub use context::{JudgeContext, Needs};
 pub use listener::{Listener, Progress};
+pub use recording::Recording;
 pub use results::{CaseResult, Counterexample, ProgramResults};

@@ -1,53 +1,58 @@
-//! A case as something to watch: what happens at each step, ready to be drawn.
+//! What a problem provides so that its cases can be replayed and played.
 
-use serde::Serialize;
+use std::ops::Range;
 
-use crate::builtin::bluff::{BluffReplay, Heading};
-use crate::builtin::froggie::{Crossing, Move};
-use crate::builtin::{Instance, Protocol, Rules};
+use anstyle::Style;
+use crossterm::event::KeyCode;
+
 use crate::model::{Interactor, Transcript};
 
-/// Steps are numbered from 0, the start. It serialises to what the page draws.
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Scene {
-    #[serde(rename = "expedition")]
-    BluffReplay(BluffReplay),
-    Crossing(Crossing),
+/// The methods that take an `input` give `None` if it is not a valid case.
+pub trait Visualizer: Sync {
+    fn page_assets(&self) -> PageAssets;
+
+    /// An interactive problem has no scene without a transcript.
+    fn scene(&self, input: &[u8], transcript: Option<&Transcript>) -> Option<Box<dyn Scene>>;
+
+    fn controls(&self, input: &[u8]) -> Option<Box<dyn Controls>>;
+
+    /// Judges a recorded or typed game. A batch problem has none.
+    fn interactor(&self, input: &[u8], max_steps: Option<u64>) -> Option<Box<dyn Interactor>>;
+
+    /// A reading of the statement to mention beside any failure on this case.
+    fn statement_note(&self, input: &[u8]) -> Option<String>;
+
+    /// A transcript from a file, without the errors of the statement's sample.
+    fn corrected(&self, transcript: Transcript) -> Transcript;
+
+    /// The case file, if the judge's lines reveal all of it.
+    fn infer_input(&self, transcript: &Transcript) -> Option<String>;
 }
 
-impl Scene {
-    pub fn last_step(&self) -> usize {
-        match self {
-            Self::BluffReplay(expedition) => expedition.last_step(),
-            Self::Crossing(crossing) => crossing.last_step(),
-        }
-    }
+/// How the HTML page draws a scene.
+#[derive(Clone, Copy, Default)]
+pub struct PageAssets {
+    /// Defines `createScene`, which takes `Scene::page_data` and gives the `Scene` of `dom.js`.
+    pub script: &'static str,
+    pub style: &'static str,
+}
+
+/// One case, step by step. Step 0 is the start.
+pub trait Scene {
+    fn last_step(&self) -> usize;
 
     /// The move that makes up `step`, such as `F → 1`. Empty if it has none.
-    pub fn action(&self, step: usize) -> String {
-        match self {
-            Self::BluffReplay(expedition) => expedition.action(step),
-            Self::Crossing(crossing) => crossing.action(step),
-        }
-    }
+    fn action(&self, step: usize) -> String;
 
-    /// How things stand after `step`, in one line.
-    pub fn caption(&self, step: usize) -> String {
-        match self {
-            Self::BluffReplay(expedition) => expedition.caption(step),
-            Self::Crossing(crossing) => crossing.caption(step),
-        }
-    }
+    /// The state after `step`, in one line.
+    fn caption(&self, step: usize) -> String;
 
-    pub fn picture(&self, step: usize) -> Picture {
-        match self {
-            Self::BluffReplay(expedition) => expedition.picture(step),
-            Self::Crossing(crossing) => crossing.picture(step),
-        }
-    }
+    fn picture(&self, step: usize) -> Picture;
+
+    fn page_data(&self) -> serde_json::Value;
 }
 
+/// One step, as a terminal shows it.
 pub struct Picture {
     /// From the top, all of one length.
     pub rows: Vec<Vec<Tile>>,
@@ -56,61 +61,38 @@ pub struct Picture {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tile {
-    Fog {
-        hides_obstacle: bool,
-    },
-    Free,
-    Obstacle,
-    /// The obstacle that the walker has just run into.
-    Bumped,
-    Walker(Heading),
-    /// A square of the printed map that is wrong.
-    Misprinted {
-        as_obstacle: bool,
-    },
-    Verge,
-    Road,
-    /// A car has just driven over it.
-    Swept,
-    /// With the way it drives, unless it is parked.
-    Car(Option<Move>),
-    Froggie,
-    Squished,
+pub struct Tile {
+    /// Two columns wide, and recognisable without colour.
+    pub symbol: &'static str,
+    pub style: Style,
+    /// For the legend. Empty if it needs no entry.
+    pub meaning: &'static str,
 }
 
-/// What the views need of any rules, on case files in place of instances.
-pub trait Visualizer: Sync {
-    /// `None` if `input` is no case, or if there is nothing to see without a transcript.
-    fn scene(&self, input: &[u8], transcript: Option<&Transcript>) -> Option<Scene>;
-
-    /// `None` if `input` is no case, or the problem is not interactive.
-    fn referee(&self, input: &[u8], max_steps: Option<u64>) -> Option<Box<dyn Interactor>>;
-
-    /// A reading of the statement to mention beside any failure on this case.
-    fn reading(&self, input: &[u8]) -> Option<String>;
-
-    /// The case file, if the judge's lines give all of it away.
-    fn input_behind(&self, transcript: &Transcript) -> Option<String>;
+impl Tile {
+    pub const fn new(symbol: &'static str, style: Style, meaning: &'static str) -> Self {
+        Self { symbol, style, meaning }
+    }
 }
 
-impl<R: Rules> Visualizer for R {
-    fn scene(&self, input: &[u8], transcript: Option<&Transcript>) -> Option<Scene> {
-        Rules::scene(self, R::Instance::parse(input).ok()?, transcript)
-    }
+/// Lets a person play a case with single keys. The transcript is the game so far.
+pub trait Controls {
+    fn view(&self, transcript: &Transcript) -> PlayerView;
 
-    fn referee(&self, input: &[u8], max_steps: Option<u64>) -> Option<Box<dyn Interactor>> {
-        match self.protocol(&R::Instance::parse(input).ok()?, max_steps) {
-            Protocol::Interactive(referee) => Some(referee),
-            Protocol::Batch => None,
-        }
-    }
+    /// The lines that `key` sends to the interactor.
+    fn press(&mut self, key: KeyCode, transcript: &Transcript) -> String;
+}
 
-    fn reading(&self, input: &[u8]) -> Option<String> {
-        Rules::reading(self, &R::Instance::parse(input).ok()?)
-    }
+pub struct PlayerView {
+    /// Shows no more than the interactor has revealed.
+    pub scene: Box<dyn Scene>,
+    pub status: String,
+    /// A line of help.
+    pub keys: &'static str,
+}
 
-    fn input_behind(&self, transcript: &Transcript) -> Option<String> {
-        self.deduce(transcript).map(|instance| instance.to_string())
-    }
+/// At most `max` consecutive numbers below `length`, as centred on `centre` as they can be.
+pub fn window(centre: usize, max: usize, length: usize) -> Range<usize> {
+    let start = centre.saturating_sub(max / 2).min(length.saturating_sub(max));
+    start..length.min(start + max)
 }

@@ -1,11 +1,11 @@
 //! One case and what was done with it, as the views show it.
 
-use crate::judge::CaseResult;
+use crate::judge::{CaseResult, Recording};
 use crate::model::{MIB, Outcome, Transcript};
 use crate::problem::TestCase;
 use crate::problem::visualizer::{Scene, Visualizer};
 
-const NOT_KEPT: &str = "What was said on this case was not kept, to save memory. \
+const NOT_KEPT: &str = "The output of this case was not kept, to save memory. \
                             Judge it alone, with --only or --case, to see it.";
 const CUT: &str = "The exchange was too long to keep whole, so only its start is shown.";
 
@@ -19,17 +19,22 @@ pub struct CaseView<'a> {
 }
 
 impl<'a> CaseView<'a> {
-    pub fn of(judged: &'a CaseResult) -> Self {
-        let CaseResult { case, outcome, explanation } = judged;
+    pub fn of(result: &'a CaseResult) -> Self {
+        let CaseResult { case, outcome, explanation } = result;
         Self { case, transcript: outcome.transcript.as_ref(), explanation, outcome: Some(outcome) }
     }
 
-    pub fn scene(&self, visualizer: Option<&dyn Visualizer>) -> Option<Scene> {
+    pub fn of_recording(recording: &'a Recording) -> Self {
+        let Recording { case, transcript, outcome, explanation, .. } = recording;
+        Self { case, transcript: transcript.as_ref(), explanation, outcome: outcome.as_ref() }
+    }
+
+    pub fn scene(&self, visualizer: Option<&dyn Visualizer>) -> Option<Box<dyn Scene>> {
         visualizer?.scene(&self.case.input.head(MIB).ok()?, self.transcript)
     }
 
     /// Why some of what happened cannot be shown.
-    pub fn gap(&self) -> Option<&'static str> {
+    pub fn omission(&self) -> Option<&'static str> {
         match self.outcome.is_some_and(|outcome| outcome.is_stripped) {
             true => Some(NOT_KEPT),
             false => self.transcript.filter(|transcript| transcript.is_cut()).map(|_| CUT),

@@ -1,11 +1,22 @@
 //! Columns of text that line up.
 
 use anstream::adapter::strip_str;
+use unicode_width::UnicodeWidthStr;
+
+/// How many columns of a terminal `text` takes. It may hold styles.
+pub fn width(text: &str) -> usize {
+    strip_str(text).map(UnicodeWidthStr::width).sum()
+}
+
+/// `text`, with blanks after it up to this many columns.
+pub fn padded(text: &str, columns: usize) -> String {
+    text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)))
+}
 
 /// Cells may hold styles. Columns whose numbers are in `right` are aligned to the right.
 pub fn render(rows: &[Vec<String>], right: &[usize]) -> String {
-    let width = |cell: &String| strip_str(cell).to_string().chars().count();
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max();
+    let widest =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max();
     let widths: Vec<usize> = (0..).map_while(widest).collect();
     let mut text = String::new();
     for row in rows {

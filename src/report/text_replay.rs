@@ -14,13 +14,13 @@ use crate::problem::visualizer::Scene;
 const WHOLE: Size = Size::new(usize::MAX, usize::MAX);
 const FILE_LINES: usize = 200;
 
-pub fn tell(case_view: &CaseView<'_>, scene: Option<&Scene>) -> Result<()> {
+pub fn print_case(case_view: &CaseView<'_>, scene: Option<&dyn Scene>) -> Result<()> {
     match (case_view.transcript, scene) {
         (Some(transcript), scene) => {
             trace::exchange(transcript, scene, print)?;
-            scene.map_or(Ok(()), |scene| print(&format!("\n{}\n", still(scene))))
+            scene.map_or(Ok(()), |scene| print(&format!("\n{}\n", last_picture(scene))))
         }
-        (None, Some(scene)) => print(&film(scene)),
+        (None, Some(scene)) => print(&all_pictures(scene)),
         (None, None) => {
             let answer = case_view.case.answer.as_ref().map(|answer| file("expected", answer));
             print(&(file("input", &case_view.case.input) + &answer.unwrap_or_default()))
@@ -29,13 +29,13 @@ pub fn tell(case_view: &CaseView<'_>, scene: Option<&Scene>) -> Result<()> {
 }
 
 /// The last picture alone.
-pub fn still(scene: &Scene) -> String {
+pub fn last_picture(scene: &dyn Scene) -> String {
     let last = scene.picture(scene.last_step());
     let drawing = picture::draw(&last, WHOLE).join("\n");
     format!("{drawing}\n{}", picture::legend(&[last])).trim_end().to_owned() + "\n"
 }
 
-fn film(scene: &Scene) -> String {
+fn all_pictures(scene: &dyn Scene) -> String {
     let pictures: Vec<_> = (0..=scene.last_step()).map(|step| scene.picture(step)).collect();
     let mut text = String::new();
     for (step, picture) in pictures.iter().enumerate() {

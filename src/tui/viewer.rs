@@ -2,16 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use anstream::adapter::strip_str;
 use anstyle::Style;
 use anyhow::Result;
+use crossterm::event::KeyCode;
 
-use super::screen::{Key, Screen};
+use super::screen::{QUIT, Screen};
 use crate::model::Size;
 use crate::model::text::{clipped, grouped};
-use crate::problem::visualizer::{Picture, Scene};
+use crate::problem::visualizer::Scene;
 use crate::report::console::{QUIET, styled};
-use crate::report::picture;
+use crate::report::{picture, table};
 
 /// How soon a new size of the terminal is noticed.
 pub const IDLE_TICK: Duration = Duration::from_millis(200);
@@ -19,17 +19,17 @@ const PLAYING_TICK: Duration = Duration::from_millis(33);
 /// In steps a second.
 const SPEEDS: [usize; 9] = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];
 /// The first speed is the slowest that plays the scene within this many seconds.
-const USUAL_SECONDS: usize = 60;
+const TARGET_SECONDS: usize = 60;
 const LOG_COLUMNS: usize = 16;
 const KEYS: &str =
     "← → step   ↑ ↓ 10   PgUp PgDn leap   Home End   space play   + - speed   q quit";
 
-pub fn step_through(title: &str, scene: &Scene) -> Result<()> {
+pub fn step_through(title: &str, scene: &dyn Scene) -> Result<()> {
     let mut screen = Screen::open()?;
     let last = scene.last_step();
     let leap = (last / 10).max(1);
     let fastest = SPEEDS.len() - 1;
-    let mut speed = (1..fastest).find(|&at| SPEEDS[at] * USUAL_SECONDS >= last).unwrap_or(fastest);
+    let mut speed = (1..fastest).find(|&at| SPEEDS[at] * TARGET_SECONDS >= last).unwrap_or(fastest);
     let mut step = 0;
     // When, and at which step, the playing began.
     let mut playing: Option<(Instant, usize)> = None;
@@ -41,25 +41,27 @@ pub fn step_through(title: &str, scene: &Scene) -> Result<()> {
         }
         let size = screen.size();
         let footer = [progress(step, last, SPEEDS[speed], size.columns), styled(QUIET, KEYS)];
-        screen.show(&layout(title, scene, step, scene.picture(step), &footer, size))?;
+        screen.show(&layout(title, scene, step, &footer, size))?;
 
         let Some(key) = screen.key(playing.map_or(IDLE_TICK, |_| PLAYING_TICK))? else { continue };
         let was_playing = playing.take().is_some();
         match key {
-            Key::Leave | Key::Character('q' | 'Q') => return Ok(()),
-            Key::Right | Key::Enter | Key::Character('l' | 'n') => step += 1,
-            Key::Left | Key::Backspace | Key::Character('h' | 'p') => step = step.saturating_sub(1),
-            Key::Down | Key::Character('j') => step += 10,
-            Key::Up | Key::Character('k') => step = step.saturating_sub(10),
-            Key::PageDown => step += leap,
-            Key::PageUp => step = step.saturating_sub(leap),
-            Key::Home | Key::Character('g') => step = 0,
-            Key::End | Key::Character('G') => step = last,
-            Key::Character(' ') if was_playing => {}
-            Key::Character(' ') => {
+            QUIT => return Ok(()),
+            KeyCode::Right | KeyCode::Enter | KeyCode::Char('l' | 'n') => step += 1,
+            KeyCode::Left | KeyCode::Backspace | KeyCode::Char('h' | 'p') => {
+                step = step.saturating_sub(1)
+            }
+            KeyCode::Down | KeyCode::Char('j') => step += 10,
+            KeyCode::Up | KeyCode::Char('k') => step = step.saturating_sub(10),
+            KeyCode::PageDown => step += leap,
+            KeyCode::PageUp => step = step.saturating_sub(leap),
+            KeyCode::Home | KeyCode::Char('g') => step = 0,
+            KeyCode::End | KeyCode::Char('G') => step = last,
+            KeyCode::Char(' ') if was_playing => {}
+            KeyCode::Char(' ') => {
                 playing = Some((Instant::now(), if step < last { step } else { 0 }))
             }
-            Key::Character(other) => {
+            KeyCode::Char(other) => {
                 speed = match other {
                     '+' | '=' => fastest.min(speed + 1),
                     '-' => speed.saturating_sub(1),
@@ -67,6 +69,7 @@ pub fn step_through(title: &str, scene: &Scene) -> Result<()> {
                 };
                 playing = was_playing.then(|| (Instant::now(), step));
             }
+            _ => {}
         }
         step = step.min(last);
     }
@@ -75,17 +78,17 @@ pub fn step_through(title: &str, scene: &Scene) -> Result<()> {
 /// The lines of a screen of this size.
 pub fn layout(
     title: &str,
-    scene: &Scene,
+    scene: &dyn Scene,
     step: usize,
-    picture: Picture,
     footer: &[String],
     size: Size,
 ) -> Vec<String> {
     // The title, the frame, the caption and the legend take five rows.
     let rows = size.rows.saturating_sub(5 + footer.len());
     let columns = size.columns.saturating_sub(LOG_COLUMNS + 5) / 2;
+    let picture = scene.picture(step);
     let drawing = picture::draw(&picture, Size::new(rows, columns));
-    let width = strip_str(&drawing[0]).to_string().chars().count();
+    let width = table::width(&drawing[0]);
     let height = drawing.len().max((rows + 2).min(10));
     let first = step.saturating_sub(height / 2).min((scene.last_step() + 1).saturating_sub(height));
 
@@ -100,7 +103,7 @@ pub fn layout(
     lines
 }
 
-fn log_line(scene: &Scene, step: usize, current: usize) -> String {
+fn log_line(scene: &dyn Scene, step: usize, current: usize) -> String {
     let action = match scene.action(step) {
         _ if step > scene.last_step() => return String::new(),
         _ if step == 0 => "start".to_owned(),

@@ -1,10 +1,11 @@
-//! Simpler boards that resemble a given one. Each is mended until it is fair.
+//! Simpler boards that resemble a given one. Each is made fair after the edit.
 
 use std::ops::Range;
 
 use super::{Board, Grid, Heading, Square, Walker};
-use crate::builtin::{Instance, chunks, halvings, window};
+use crate::builtin::{Instance, chunks, halvings};
 use crate::model::Size;
+use crate::problem::visualizer::window;
 
 pub fn smaller(board: Board) -> impl Iterator<Item = Board> + Send {
     let Size { rows, columns } = board.size();
@@ -48,14 +49,14 @@ impl Edit {
                 for square in board.grid.obstacles().skip(cleared.start).take(cleared.len()) {
                     grid.set_obstacle(square, false);
                 }
-                mended(grid, board.start)
+                made_fair(grid, board.start)
             }
             Self::Transpose => {
                 let heading = Heading::CLOCKWISE[3 - board.start.heading as usize];
                 let square = board.start.square.transposed();
-                mended(board.grid.transposed(), Walker { square, heading })
+                made_fair(board.grid.transposed(), Walker { square, heading })
             }
-            Self::StartAs(start) => mended(board.grid.clone(), start),
+            Self::StartAs(start) => made_fair(board.grid.clone(), start),
         }
     }
 }
@@ -104,10 +105,10 @@ fn keeping(board: &Board, rows: &[usize], columns: &[usize]) -> Board {
     let nearest = |kept: &[usize], old| kept.partition_point(|&it| it < old).min(kept.len() - 1);
     let Walker { square, heading } = board.start;
     let square = Square::new(nearest(rows, square.row), nearest(columns, square.column));
-    mended(grid, Walker { square, heading })
+    made_fair(grid, Walker { square, heading })
 }
 
-fn mended(mut grid: Grid, start: Walker) -> Board {
+fn made_fair(mut grid: Grid, start: Walker) -> Board {
     grid.make_fair(start.square, |_| 0);
     Board { grid, start }
 }

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::map::Map;
-use super::referee::heard_lines;
+use super::transcript::program_lines;
 use super::{Bluff, Board, Command, Game, Square, Walker};
-use crate::builtin::{Instance, window};
+use crate::builtin::Instance;
 use crate::model::text::{counted, grouped, quoted};
 use crate::model::{Speaker, Transcript};
+use crate::problem::visualizer::window;
 
 const SHOWN_ROWS: usize = 9;
 const SHOWN_COLUMNS: usize = 11;
@@ -18,13 +19,13 @@ pub fn explain(rules: Bluff, board: &Board, transcript: &Transcript) -> String {
     if transcript.is_cut() {
         return last_lines(transcript);
     }
-    let replay = Replay::new(rules, board, transcript);
+    let explanation = Explanation::new(rules, board, transcript);
     let mut parts = Vec::new();
-    if replay.map.height() > 0 {
-        parts.push(replay.diagnosis());
-        parts.push(replay.maps());
+    if explanation.map.height() > 0 {
+        parts.push(explanation.diagnosis());
+        parts.push(explanation.maps());
     }
-    parts.push(replay.last_commands());
+    parts.push(explanation.last_commands());
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }
@@ -46,7 +47,7 @@ fn span(noun: &str, range: &Range<usize>) -> String {
     }
 }
 
-struct Replay {
+struct Explanation {
     game: Game,
     map: Map,
     /// Whether a line that is no row came after the rows.
@@ -55,9 +56,9 @@ struct Replay {
     latest: VecDeque<(Command, Option<bool>, Walker)>,
 }
 
-impl Replay {
+impl Explanation {
     fn new(rules: Bluff, board: &Board, transcript: &Transcript) -> Self {
-        let mut lines = heard_lines(transcript).peekable();
+        let mut lines = program_lines(transcript).peekable();
         let (mut game, mut commands, mut latest) = (Game::new(board.clone()), 0, VecDeque::new());
         while let Some(command) = lines.peek().and_then(|line| Command::parse(line)) {
             lines.next();
@@ -80,7 +81,7 @@ impl Replay {
 
     fn has_right_shape(&self) -> bool {
         let size = self.game.board().size();
-        self.map.height() <= size.rows && self.map.misfit(size.columns).is_none()
+        self.map.height() <= size.rows && self.map.row_of_other_length(size.columns).is_none()
     }
 
     fn diagnosis(&self) -> String {
@@ -89,18 +90,18 @@ impl Replay {
         let mut sentences = Vec::new();
         if let Some(distortion) = self.map.distortion(grid) {
             sentences.push(format!("The map is the board {distortion}."));
-        } else if self.map.misfit(printed.columns).is_some() {
+        } else if self.map.row_of_other_length(printed.columns).is_some() {
             sentences.push(format!("The map's rows differ in length. The board is {size}."));
         } else if printed != size && !(self.is_interrupted && self.has_right_shape()) {
             sentences.push(format!("The map has the wrong size: {printed} instead of {size}."));
         }
         if self.has_right_shape() {
-            sentences.extend(self.probing());
+            sentences.extend(self.probe_summary());
         }
         sentences.join("\n")
     }
 
-    fn probing(&self) -> Option<String> {
+    fn probe_summary(&self) -> Option<String> {
         let wrong: Vec<_> = self.map.wrong_squares(&self.game.board().grid).collect();
         let unprobed = wrong.iter().filter(|&&square| !self.game.has_probed(square)).count();
         let all = counted(wrong.len() as u64, "wrong square");
@@ -118,9 +119,9 @@ impl Replay {
         let grid = &self.game.board().grid;
         let (size, printed) = (grid.size(), self.map.size());
         let wrong = self.map.wrong_squares(grid).next().filter(|_| self.has_right_shape());
-        let misfit = self.map.misfit(size.columns);
+        let odd_row = self.map.row_of_other_length(size.columns);
         let focus = wrong
-            .or(misfit.map(|(row, length)| Square::new(row, length.min(size.columns))))
+            .or(odd_row.map(|(row, length)| Square::new(row, length.min(size.columns))))
             .unwrap_or(Square::new(printed.rows, 0));
         let height = size.rows.max(printed.rows);
         let width = size.columns.max(printed.columns.min(Board::LARGEST.columns));

@@ -1,8 +1,6 @@
 //! Where the walker is, and what it has found out.
 
-use std::fmt;
-
-use super::{Board, Heading, Square};
+use super::{Board, Square, Walker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -24,18 +22,6 @@ impl Command {
 
     pub fn letter(self) -> char {
         ['L', 'R', 'F'][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Walker {
-    pub square: Square,
-    pub heading: Heading,
-}
-
-impl fmt::Display for Walker {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}, facing {}", self.square, self.heading.name())
     }
 }
 

@@ -72,7 +72,7 @@ impl Grid {
         self.size
     }
 
-    /// The place of `square` in reading order.
+    /// The index of `square` in reading order.
     pub fn index(&self, square: Square) -> usize {
         square.row * self.size.columns + square.column
     }
@@ -135,31 +135,30 @@ impl Grid {
 
     /// The squares that a walker from `start` can neither stand on nor bump into.
     pub fn hidden_from(&self, start: Square) -> impl Iterator<Item = Square> {
-        let mut survey = Survey::new(self, start);
-        survey.spread(self, start);
-        self.squares().filter(move |&square| !survey.seen[self.index(square)])
+        let mut fill = FloodFill::new(self, start);
+        fill.spread(self, start);
+        self.squares().filter(move |&square| !fill.seen[self.index(square)])
     }
 
     /// Clears `start`, and then obstacles that hide something until nothing is hidden. That makes
     /// any grid fair in linear time, and leaves a fair one alone. `pick(n)` is a number below `n`.
     pub fn make_fair(&mut self, start: Square, mut pick: impl FnMut(usize) -> usize) {
         self.set_obstacle(start, false);
-        let mut survey = Survey::new(self, start);
-        survey.spread(self, start);
+        let mut fill = FloodFill::new(self, start);
+        fill.spread(self, start);
         // Those that hide the most go first, which keeps dense grids dense. An obstacle is listed
         // under the most that it can hide, and moves down when that turns out to be less.
         let mut hiding: [Vec<Square>; 5] = Default::default();
         loop {
-            hiding[4].append(&mut survey.bumped);
-            let Some(most) = (1..=4).rfind(|&most| !hiding[most].is_empty()) else { return };
-            let obstacle = hiding[most].swap_remove(pick(hiding[most].len()));
-            let hidden =
-                self.neighbours(obstacle).filter(|&at| !survey.seen[self.index(at)]).count();
-            if hidden < most {
+            hiding[4].append(&mut fill.bumped);
+            let Some(max) = (1..=4).rfind(|&max| !hiding[max].is_empty()) else { return };
+            let obstacle = hiding[max].swap_remove(pick(hiding[max].len()));
+            let hidden = self.neighbours(obstacle).filter(|&at| !fill.seen[self.index(at)]).count();
+            if hidden < max {
                 hiding[hidden].push(obstacle);
             } else {
                 self.set_obstacle(obstacle, false);
-                survey.spread(self, obstacle);
+                fill.spread(self, obstacle);
             }
         }
     }
@@ -177,13 +176,13 @@ impl fmt::Display for Grid {
 }
 
 /// A flood fill that remembers the obstacles it runs into, and can be resumed from one.
-struct Survey {
+struct FloodFill {
     seen: Vec<bool>,
     bumped: Vec<Square>,
     pending: Vec<Square>,
 }
 
-impl Survey {
+impl FloodFill {
     fn new(grid: &Grid, start: Square) -> Self {
         let mut seen = vec![false; grid.size.area()];
         seen[grid.index(start)] = true;

@@ -46,15 +46,15 @@ impl Map {
         grid.squares().filter(|&at| self.symbol(at).is_some_and(|it| it != grid.symbol(at)))
     }
 
-    /// The place and length of the first row that is not `columns` long.
-    pub fn misfit(&self, columns: usize) -> Option<(usize, usize)> {
+    /// The index and length of the first row that is not `columns` long.
+    pub fn row_of_other_length(&self, columns: usize) -> Option<(usize, usize)> {
         self.rows.iter().map(|row| row.length).enumerate().find(|&(_, length)| length != columns)
     }
 
-    /// What is wrong with the rows so far, in one line. Missing rows are no flaw by themselves.
-    pub fn flaw(&self, grid: &Grid) -> Option<String> {
+    /// What is wrong with the rows so far, in one line. Missing rows alone are no error.
+    pub fn first_error(&self, grid: &Grid) -> Option<String> {
         let size = grid.size();
-        if let Some((row, length)) = self.misfit(size.columns) {
+        if let Some((row, length)) = self.row_of_other_length(size.columns) {
             return Some(if self.shows(&grid.transposed()) {
                 format!("the map is transposed: it is {} and the board is {size}", self.size())
             } else {
@@ -64,14 +64,14 @@ impl Map {
         }
         let mut wrong = self.wrong_squares(grid);
         let first = wrong.next()?;
-        let truth = if grid.is_obstacle(first) { "an obstacle" } else { "free" };
-        let mut flaw = format!("wrong map: {first} is {truth}");
+        let actual = if grid.is_obstacle(first) { "an obstacle" } else { "free" };
+        let mut error = format!("wrong map: {first} is {actual}");
         match wrong.count() as u64 {
             0 => {}
-            1 => flaw += ", and 1 more square is wrong",
-            more => flaw += &format!(", and {} more squares are wrong", grouped(more)),
+            1 => error += ", and 1 more square is wrong",
+            more => error += &format!(", and {} more squares are wrong", grouped(more)),
         }
-        Some(flaw)
+        Some(error)
     }
 
     /// How the board was turned or flipped, if the map shows just that.
@@ -90,7 +90,7 @@ impl Map {
 
     fn shows(&self, grid: &Grid) -> bool {
         self.height() == grid.size().rows
-            && self.misfit(grid.size().columns).is_none()
+            && self.row_of_other_length(grid.size().columns).is_none()
             && self.wrong_squares(grid).next().is_none()
     }
 }

@@ -1,32 +1,43 @@
 //! A recorded game, step by step: the start, each command, and then whatever ended the walk.
 
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
 
 use super::map::Map;
-use super::referee::heard_lines;
-use super::{Bluff, Board, Command, Game, Heading, Square, Walker};
+use super::transcript::program_lines;
+use super::{Board, Command, Game, Heading, Square, Walker};
 use crate::builtin::Instance;
 use crate::model::Transcript;
 use crate::model::text::{clipped, counted, one_line, quoted};
-use crate::problem::visualizer::{Picture, Tile};
+use crate::problem::visualizer::{Picture, Scene, Tile};
 
 /// The line A, the largest map, and what follows it.
-const CLOSING_LINES: usize = Board::LARGEST.rows + 2;
-const CLOSING_CHARACTERS: usize = 2 * Board::LARGEST.columns;
+const MAX_FINAL_LINES: usize = Board::LARGEST.rows + 2;
+const MAX_LINE_CHARACTERS: usize = 2 * Board::LARGEST.columns;
+
+const DIM: Style = Style::new().dimmed();
+const WALKER: Style = AnsiColor::Cyan.on_default().bold();
+const WRONG: Style = AnsiColor::Red.on_default().bold().invert();
+const FOG: Tile = Tile::new("░░", DIM, "fog");
+const OBSTACLE_IN_FOG: Tile = Tile::new("▒▒", DIM, "obstacle in fog");
+const FREE: Tile = Tile::new("· ", DIM, "");
+const OBSTACLE: Tile = Tile::new("██", Style::new(), "obstacle");
+const BUMP: Tile = Tile::new("▓▓", AnsiColor::Yellow.on_default().bold(), "bump");
+const WRONGLY_OBSTACLE: Tile = Tile::new("XX", WRONG, "free, but printed X");
+const WRONGLY_FREE: Tile = Tile::new("..", WRONG, "an obstacle, but printed free");
 
 pub struct BluffReplay {
-    rules: Bluff,
     board: Board,
-    beats: Vec<Beat>,
+    moves: Vec<Move>,
     /// What the program printed after its last command, made printable.
-    closing: Vec<String>,
+    final_lines: Vec<String>,
     map: Map,
+    shows_hidden_obstacles: bool,
 }
 
 /// One command and the walker after it. It is small, since a game can have 700,000.
 #[derive(Clone, Copy)]
-struct Beat {
+struct Move {
     event: Event,
     heading: Heading,
     row: u8,
@@ -43,7 +54,7 @@ enum Event {
     HitEdge,
 }
 
-impl Beat {
+impl Move {
     fn of(game: &mut Game, command: Command) -> Self {
         let moved = game.play(command);
         let Walker { square, heading } = game.walker();
@@ -67,123 +78,99 @@ impl Beat {
 }
 
 impl BluffReplay {
-    pub fn new(rules: Bluff, board: Board, transcript: &Transcript) -> Self {
-        let mut lines = heard_lines(transcript).peekable();
-        let (mut game, mut beats) = (Game::new(board.clone()), Vec::new());
+    pub fn new(board: Board, transcript: &Transcript) -> Self {
+        let mut lines = program_lines(transcript).peekable();
+        let (mut game, mut moves) = (Game::new(board.clone()), Vec::new());
         while let Some(command) = lines.next_if_map(|line| Command::parse(line).ok_or(line)) {
-            beats.push(Beat::of(&mut game, command));
+            moves.push(Move::of(&mut game, command));
         }
-        let closing: Vec<_> = lines.take(CLOSING_LINES).collect();
+        let rest: Vec<_> = lines.take(MAX_FINAL_LINES).collect();
         let mut map = Map::default();
-        let rows = closing.strip_prefix(&[b"A".as_slice()]).unwrap_or(&closing);
+        let rows = rest.strip_prefix(&[b"A".as_slice()]).unwrap_or(&rest);
         rows.iter().take_while(|line| Map::is_row(line)).for_each(|row| map.push(row));
         let shown = |line: &[u8]| {
-            let start = &line[..line.len().min(4 * CLOSING_CHARACTERS + 1)];
-            clipped(&one_line(start), CLOSING_CHARACTERS)
+            let start = &line[..line.len().min(4 * MAX_LINE_CHARACTERS + 1)];
+            clipped(&one_line(start), MAX_LINE_CHARACTERS)
         };
-        Self { rules, board, beats, closing: closing.into_iter().map(shown).collect(), map }
+        let final_lines = rest.into_iter().map(shown).collect();
+        Self { board, moves, final_lines, map, shows_hidden_obstacles: true }
     }
 
-    pub fn commands(&self) -> usize {
-        self.beats.len()
+    /// Without anything that would reveal a square that has not been probed.
+    pub fn for_player(self) -> Self {
+        Self { final_lines: Vec::new(), shows_hidden_obstacles: false, ..self }
     }
 
-    pub fn last_step(&self) -> usize {
-        self.commands() + usize::from(!self.closing.is_empty())
+    pub fn has_final_lines(&self) -> bool {
+        !self.final_lines.is_empty()
     }
 
-    pub fn action(&self, step: usize) -> String {
-        let action = |beat: Beat| ["L", "R", "F → 1", "F → 0", "F → 0"][beat.event as usize];
-        self.beat(step).map(action).unwrap_or_default().to_owned()
+    pub fn last_heading(&self) -> Heading {
+        self.walker(self.moves.len()).heading
     }
 
-    pub fn caption(&self, step: usize) -> String {
-        let walker = self.walker(step);
-        match self.beat(step).map(|beat| beat.event) {
-            Some(Event::HitObstacle) => format!("{walker}: an obstacle"),
-            Some(Event::HitEdge) => format!("{walker}: the edge"),
-            None if step > 0 => self.ending(),
-            _ => walker.to_string(),
-        }
+    pub fn forward_commands(&self) -> u64 {
+        let is_turn = |made: &&Move| matches!(made.event, Event::TurnedLeft | Event::TurnedRight);
+        self.moves.iter().filter(|made| !is_turn(made)).count() as u64
     }
 
-    pub fn picture(&self, step: usize) -> Picture {
-        let grid = &self.board.grid;
-        let mut tiles = self.discoveries(step);
-        let Walker { mut square, heading } = self.walker(step);
-        if step > self.commands() && self.map.height() > 0 {
-            for wrong in self.misprints() {
-                let as_obstacle = !grid.is_obstacle(wrong);
-                tiles[grid.index(wrong)] = Tile::Misprinted { as_obstacle };
-            }
-            square = self.misprints().next().unwrap_or(square);
-        } else {
-            tiles[grid.index(square)] = Tile::Walker(heading);
-            if let Some(obstacle) = self.beat(step).and_then(|beat| self.obstacle_hit(beat)) {
-                tiles[grid.index(obstacle)] = Tile::Bumped;
-            }
-        }
-        let rows = tiles.chunks(grid.size().columns).map(<[Tile]>::to_vec).collect();
-        Picture { rows, focus: (square.row, square.column) }
+    pub fn unknown_squares(&self) -> u64 {
+        let tiles = self.tiles(self.moves.len());
+        tiles.iter().filter(|tile| [FOG, OBSTACLE_IN_FOG].contains(tile)).count() as u64
     }
 
-    /// The commands that would next take the walker one square towards `goal`.
-    pub fn commands_towards(&self, goal: Heading) -> &'static str {
-        let heading = self.walker(self.commands()).heading;
-        ["F\n", "R\nF\n", "R\nR\nF\n", "L\nF\n"][(goal as usize + 4 - heading as usize) % 4]
-    }
-
-    /// The lines that would hand in what has been found, with obstacles wherever there is fog.
-    pub fn map_so_far(&self) -> String {
-        let mut text = if self.rules.announces_map { "A\n" } else { "" }.to_owned();
-        for row in self.discoveries(self.commands()).chunks(self.board.size().columns) {
-            text.extend(row.iter().map(|&tile| if tile == Tile::Free { '.' } else { 'X' }));
+    /// The rows of the map, with an obstacle for each square that has not been probed.
+    pub fn known_map(&self) -> String {
+        let mut text = String::new();
+        for row in self.tiles(self.moves.len()).chunks(self.board.size().columns) {
+            text.extend(row.iter().map(|&tile| if tile == FREE { '.' } else { 'X' }));
             text.push('\n');
         }
         text
     }
 
-    fn beat(&self, step: usize) -> Option<Beat> {
-        self.beats.get(step.checked_sub(1)?).copied()
+    fn move_at(&self, step: usize) -> Option<Move> {
+        self.moves.get(step.checked_sub(1)?).copied()
     }
 
     fn walker(&self, step: usize) -> Walker {
-        self.beat(step.min(self.commands())).map_or(self.board.start, Beat::walker)
+        self.move_at(step.min(self.moves.len())).map_or(self.board.start, Move::walker)
     }
 
-    fn obstacle_hit(&self, beat: Beat) -> Option<Square> {
-        let ahead = self.board.grid.ahead(beat.walker().square, beat.heading);
-        ahead.filter(|_| beat.event == Event::HitObstacle)
+    fn obstacle_hit(&self, made: Move) -> Option<Square> {
+        let ahead = self.board.grid.ahead(made.walker().square, made.heading);
+        ahead.filter(|_| made.event == Event::HitObstacle)
     }
 
     /// What is known of each square after `step`, in reading order.
-    fn discoveries(&self, step: usize) -> Vec<Tile> {
+    fn tiles(&self, step: usize) -> Vec<Tile> {
         let grid = &self.board.grid;
-        let fog = |square| Tile::Fog { hides_obstacle: grid.is_obstacle(square) };
-        let mut tiles: Vec<_> = grid.squares().map(fog).collect();
-        tiles[grid.index(self.board.start.square)] = Tile::Free;
-        for &beat in self.beats.iter().take(step) {
-            match self.obstacle_hit(beat) {
-                Some(obstacle) => tiles[grid.index(obstacle)] = Tile::Obstacle,
-                None => tiles[grid.index(beat.walker().square)] = Tile::Free,
+        let is_shown = |square| self.shows_hidden_obstacles && grid.is_obstacle(square);
+        let mut tiles: Vec<_> =
+            grid.squares().map(|at| if is_shown(at) { OBSTACLE_IN_FOG } else { FOG }).collect();
+        tiles[grid.index(self.board.start.square)] = FREE;
+        for &made in self.moves.iter().take(step) {
+            match self.obstacle_hit(made) {
+                Some(obstacle) => tiles[grid.index(obstacle)] = OBSTACLE,
+                None => tiles[grid.index(made.walker().square)] = FREE,
             }
         }
         tiles
     }
 
     /// A map of another width cannot be compared square by square.
-    fn misprints(&self) -> impl Iterator<Item = Square> {
-        let is_comparable = self.map.misfit(self.board.size().columns).is_none();
+    fn wrong_squares(&self) -> impl Iterator<Item = Square> {
+        let is_comparable = self.map.row_of_other_length(self.board.size().columns).is_none();
         self.map.wrong_squares(&self.board.grid).filter(move |_| is_comparable)
     }
 
     fn ending(&self) -> String {
         let (printed, size) = (self.map.size(), self.board.size());
         if printed.rows == 0 {
-            return format!("it prints {}", quoted(self.closing[0].as_bytes()));
+            return format!("it prints {}", quoted(self.final_lines[0].as_bytes()));
         }
-        match self.misprints().count() as u64 {
-            _ if self.map.misfit(printed.columns).is_some() => {
+        match self.wrong_squares().count() as u64 {
+            _ if self.map.row_of_other_length(printed.columns).is_some() => {
                 "the map's rows differ in length".to_owned()
             }
             _ if printed != size => format!("the map is {printed}, and the board is {size}"),
@@ -193,24 +180,63 @@ impl BluffReplay {
     }
 }
 
-/// A letter for each command, so that the longest games fit on a page.
-impl Serialize for BluffReplay {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl Scene for BluffReplay {
+    fn last_step(&self) -> usize {
+        self.moves.len() + usize::from(self.has_final_lines())
+    }
+
+    fn action(&self, step: usize) -> String {
+        let action = |made: Move| ["L", "R", "F → 1", "F → 0", "F → 0"][made.event as usize];
+        self.move_at(step).map(action).unwrap_or_default().to_owned()
+    }
+
+    fn caption(&self, step: usize) -> String {
+        let walker = self.walker(step);
+        match self.move_at(step).map(|made| made.event) {
+            Some(Event::HitObstacle) => format!("{walker}: an obstacle"),
+            Some(Event::HitEdge) => format!("{walker}: the edge"),
+            None if step > 0 => self.ending(),
+            _ => walker.to_string(),
+        }
+    }
+
+    fn picture(&self, step: usize) -> Picture {
+        let grid = &self.board.grid;
+        let mut tiles = self.tiles(step);
+        let Walker { mut square, heading } = self.walker(step);
+        if step > self.moves.len() && self.map.height() > 0 {
+            for wrong in self.wrong_squares() {
+                tiles[grid.index(wrong)] =
+                    if grid.is_obstacle(wrong) { WRONGLY_FREE } else { WRONGLY_OBSTACLE };
+            }
+            square = self.wrong_squares().next().unwrap_or(square);
+        } else {
+            let arrow = ["▲ ", "▶ ", "▼ ", "◀ "][heading as usize];
+            tiles[grid.index(square)] = Tile::new(arrow, WALKER, "");
+            if let Some(obstacle) = self.move_at(step).and_then(|made| self.obstacle_hit(made)) {
+                tiles[grid.index(obstacle)] = BUMP;
+            }
+        }
+        let rows = tiles.chunks(grid.size().columns).map(<[Tile]>::to_vec).collect();
+        Picture { rows, focus: (square.row, square.column) }
+    }
+
+    /// A letter for each command, so that the longest games fit on a page.
+    fn page_data(&self) -> Value {
         let Board { grid, start } = &self.board;
-        let announcement = usize::from(self.closing.first().is_some_and(|line| line == "A"));
+        let announcement = usize::from(self.final_lines.first().is_some_and(|line| line == "A"));
         let mut marks = vec![' '; grid.size().area()];
-        self.misprints().for_each(|square| marks[grid.index(square)] = '!');
+        self.wrong_squares().for_each(|square| marks[grid.index(square)] = '!');
         json!({
             "header": self.board.header().lines().collect::<Vec<_>>(),
             "board": grid.to_string().lines().collect::<Vec<_>>(),
             "start": grid.index(start.square),
             "heading": start.heading as u8,
-            "beats": self.beats.iter().map(|beat| beat.letter()).collect::<String>(),
-            "closing": self.closing,
+            "moves": self.moves.iter().map(|made| made.letter()).collect::<String>(),
+            "finalLines": self.final_lines,
             "mapLines": [announcement, announcement + self.map.height()],
             "marks": String::from_iter(marks).trim_end(),
-            "ending": if self.closing.is_empty() { String::new() } else { self.ending() },
+            "ending": if self.has_final_lines() { self.ending() } else { String::new() },
         })
-        .serialize(serializer)
     }
 }

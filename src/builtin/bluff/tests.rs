@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::builtin::Instance;
+use crate::builtin::tests::{assert_no_file_panics, assert_read_however_saved};
 use crate::model::{Interactor, Mistake, Size, Steps};
 
 pub const SAMPLE: &str = "2\n2\n1\n1\nN\n..\nX.\n";
@@ -14,25 +15,25 @@ pub fn board(text: &str) -> Board {
 }
 
 /// The replies to `output`, or the first mistake in it.
-fn hear(mut referee: Referee, output: &str) -> Result<String, Mistake> {
+fn play(mut interactor: BluffInteractor, output: &str) -> Result<String, Mistake> {
     let mut replies = Vec::new();
-    output.split('/').try_for_each(|line| referee.line(line.as_bytes(), &mut replies))?;
-    referee.finished().map(|()| String::from_utf8(replies).unwrap().replace('\n', "/"))
+    output.split('/').try_for_each(|line| interactor.line(line.as_bytes(), &mut replies))?;
+    interactor.finished().map(|()| String::from_utf8(replies).unwrap().replace('\n', "/"))
 }
 
 fn sample_game(rules: Bluff, output: &str) -> Result<String, Mistake> {
-    hear(Referee::new(rules, board(SAMPLE), None), output)
+    play(BluffInteractor::new(rules, board(SAMPLE), None), output)
 }
 
 #[track_caller]
-fn assert_mistake(result: Result<String, Mistake>, kind: &str, words: &str) {
+fn assert_mistake(result: Result<String, Mistake>, kind: &str, cause: &str) {
     let mistake = result.unwrap_err();
-    assert!(mistake.kind == kind && mistake.message.contains(words), "{mistake:?}");
+    assert!(mistake.kind == kind && mistake.message.contains(cause), "{mistake:?}");
 }
 
 #[test]
 fn the_sample_game_is_accepted() {
-    assert_eq!(Referee::new(Bluff::PEG, board(SAMPLE), None).opening(), b"2\n2\n1\n1\nN\n");
+    assert_eq!(BluffInteractor::new(Bluff::PEG, board(SAMPLE), None).opening(), b"2\n2\n1\n1\nN\n");
     assert_eq!(sample_game(Bluff::PEG, "F/R/F/F/R/F/R/F/../X.").unwrap(), "0/1/0/1/0/");
 }
 
@@ -48,7 +49,7 @@ fn line_ends_and_blank_lines_are_forgiven() {
 
 #[test]
 fn any_other_line_is_quoted_with_its_cause() {
-    for (output, words) in [
+    for (output, cause) in [
         ("f", "printed \"f\": commands are capital letters"),
         ("FF", "a line of its own"),
         ("R F", "a line of its own"),
@@ -62,36 +63,36 @@ fn any_other_line_is_quoted_with_its_cause() {
         ("../X./done", "nothing may follow the map"),
         ("A", "bluff-dmoj"),
     ] {
-        assert_mistake(sample_game(Bluff::PEG, output), "protocol", words);
+        assert_mistake(sample_game(Bluff::PEG, output), "protocol", cause);
     }
 }
 
 #[test]
-fn a_wrong_map_names_its_first_fault() {
-    for (output, words) in [
+fn a_wrong_map_names_its_first_error() {
+    for (output, cause) in [
         ("../..", "wrong map: row 2, column 1 is an obstacle"),
         ("XX/..", "row 1, column 1 is free, and 2 more squares are wrong"),
         ("../X", "row 2 of the map has 1 square, but the board is 2×2"),
         ("../X./..", "too many rows"),
         ("X.", "row 1, column 1 is free"),
     ] {
-        assert_mistake(sample_game(Bluff::PEG, output), "map", words);
+        assert_mistake(sample_game(Bluff::PEG, output), "map", cause);
     }
 }
 
 #[test]
 fn a_transposed_map_is_recognised_whether_it_is_too_tall_or_too_short() {
-    let referee = |text| Referee::new(Bluff::PEG, board(text), None);
-    assert_mistake(hear(referee("1 3 1 1 N ..X"), "././X"), "map", "transposed: it is 3×1");
-    assert_mistake(hear(referee("3 1 1 1 N/././X"), "..X"), "map", "transposed: it is 1×3");
+    let interactor = |text| BluffInteractor::new(Bluff::PEG, board(text), None);
+    assert_mistake(play(interactor("1 3 1 1 N ..X"), "././X"), "map", "transposed: it is 3×1");
+    assert_mistake(play(interactor("3 1 1 1 N/././X"), "..X"), "map", "transposed: it is 1×3");
 }
 
 #[test]
 fn a_wrong_row_counts_even_if_the_map_is_never_finished() {
-    let mut referee = Referee::new(Bluff::PEG, board(SAMPLE), None);
-    assert_eq!(referee.line(b"XX", &mut Vec::new()), Ok(()));
-    assert!(referee.is_over());
-    assert_eq!(referee.withheld().unwrap().kind, "map");
+    let mut interactor = BluffInteractor::new(Bluff::PEG, board(SAMPLE), None);
+    assert_eq!(interactor.line(b"XX", &mut Vec::new()), Ok(()));
+    assert!(interactor.is_over());
+    assert_eq!(interactor.withheld().unwrap().kind, "map");
 }
 
 #[test]
@@ -109,12 +110,12 @@ fn dmoj_wants_a_line_before_the_map() {
 
 #[test]
 fn only_forward_moves_count_as_steps() {
-    let limited = || Referee::new(Bluff::PEG, board(SAMPLE), Some(2));
-    assert!(hear(limited(), "F/L/L/L/F/../X.").is_ok());
-    assert_mistake(hear(limited(), "F/F/F"), "steps", "more than the 2 steps");
-    let mut referee = limited();
-    [b"R", b"F"].iter().for_each(|line| referee.line(*line, &mut Vec::new()).unwrap());
-    assert_eq!(referee.steps(), Steps { taken: 1, bound: 3 });
+    let limited = || BluffInteractor::new(Bluff::PEG, board(SAMPLE), Some(2));
+    assert!(play(limited(), "F/L/L/L/F/../X.").is_ok());
+    assert_mistake(play(limited(), "F/F/F"), "steps", "more than the 2 steps");
+    let mut interactor = limited();
+    [b"R", b"F"].iter().for_each(|line| interactor.line(*line, &mut Vec::new()).unwrap());
+    assert_eq!(interactor.steps(), Steps { taken: 1, bound: 3 });
 }
 
 #[test]
@@ -127,8 +128,8 @@ fn a_huge_line_gets_a_short_message() {
 
 #[test]
 fn a_start_past_the_number_of_rows_mentions_the_reading() {
-    assert!(Bluff::PEG.reading(&board("1 2 1 2 N ..")).unwrap().contains("c ≤ m"));
-    assert_eq!(Bluff::PEG.reading(&board(SAMPLE)), None);
+    assert!(Rules::statement_note(&Bluff::PEG, &board("1 2 1 2 N ..")).unwrap().contains("c ≤ m"));
+    assert_eq!(Rules::statement_note(&Bluff::PEG, &board(SAMPLE)), None);
 }
 
 #[test]
@@ -138,7 +139,7 @@ fn an_obstacle_that_cannot_be_touched_is_disputed() {
 }
 
 #[test]
-fn a_faulty_file_gets_its_line_and_cause() {
+fn an_invalid_file_gets_its_line_and_cause() {
     for (text, expected) in [
         ("", "line 1: expected the number of rows, found the end of the file"),
         ("101/1", "line 1: expected the number of rows, from 1 to 100, found \"101\""),
@@ -152,9 +153,16 @@ fn a_faulty_file_gets_its_line_and_cause() {
         ("2 2 2 1 N/../X.", "line 3: expected a free square to start on"),
         ("5 5 1 1 N/....X/.XX../.X.X./..XX./.....", "line 4: expected all free squares to be"),
     ] {
-        let fault = Board::parse(text.replace('/', "\n").as_bytes()).unwrap_err().to_string();
-        assert!(fault.contains(expected), "{text}: {fault}");
+        let error = Board::parse(text.replace('/', "\n").as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_file_is_read_however_it_was_saved_and_never_panics() {
+    let clean = "2\n3\n1\n1\nN\n..X\nX..\n";
+    assert_read_however_saved::<Board>(clean, '.');
+    assert_no_file_panics::<Board>(clean, "[0-9.XNé \n\0-]{0,2}");
 }
 
 #[test]
@@ -197,19 +205,19 @@ proptest! {
     #![proptest_config(crate::builtin::tests::seeded())]
 
     #[test]
-    fn no_output_panics_the_referee(lines in prop::collection::vec("[FLRA.Xx \r]{0,3}|\\PC{0,9}", 0..30)) {
+    fn no_output_panics_the_interactor(lines in prop::collection::vec("[FLRA.Xx \r]{0,3}|\\PC{0,9}", 0..30)) {
         for rules in [Bluff::PEG, Bluff::DMOJ] {
             let board = board("2 3 1 1 N/.../X..");
-            let mut referee = Referee::new(rules, board.clone(), None);
+            let mut interactor = BluffInteractor::new(rules, board.clone(), None);
             let mut transcript = crate::model::Transcript::default();
             for line in &lines {
                 transcript.record_line(crate::model::Speaker::Program, line.as_bytes());
-                if let Err(mistake) = referee.line(line.as_bytes(), &mut Vec::new()) {
+                if let Err(mistake) = interactor.line(line.as_bytes(), &mut Vec::new()) {
                     prop_assert!(!mistake.message.contains(char::is_control));
                 }
             }
-            let _ = referee.finished();
-            prop_assert!(!rules.explain(&board, Conduct::Played(&transcript)).is_empty());
+            let _ = interactor.finished();
+            prop_assert!(!rules.explain(&board, Response::Transcript(&transcript)).is_empty());
         }
     }
 }

@@ -7,15 +7,13 @@
 use std::ops::Range;
 
 use super::isolate::single_hops;
-use super::{Hop, Lane, Level, Place, Road, Walk};
+use super::{Hop, Lane, Level, Position, Road, Walk};
 use crate::builtin::{Instance, chunks, halvings};
 
 pub fn smaller(level: Level) -> impl Iterator<Item = Level> + Send {
-    let stages: [fn(&Draft) -> Vec<Level>; 4] = [fewer_lanes, fewer_moves, narrower, lower_numbers];
+    let passes: [fn(&Draft) -> Vec<Level>; 4] = [fewer_lanes, fewer_moves, narrower, lower_numbers];
     let draft = Draft::new(&level);
-    single_hops(&level)
-        .into_iter()
-        .chain(stages.into_iter().flat_map(move |visualizer| visualizer(&draft)))
+    single_hops(&level).into_iter().chain(passes.into_iter().flat_map(move |pass| pass(&draft)))
 }
 
 fn fewer_lanes(draft: &Draft) -> Vec<Level> {
@@ -146,17 +144,17 @@ impl Draft {
         detours
     }
 
-    /// The steps that are still allowed, each with the time and place at which it now ends.
-    fn playable(&self) -> Vec<(Step, usize, Place)> {
-        let mut place = Place { height: 0, column: self.start };
+    /// The steps that are still allowed, each with the time and position at which it now ends.
+    fn playable(&self) -> Vec<(Step, usize, Position)> {
+        let mut position = Position { height: 0, column: self.start };
         let mut playable = Vec::new();
         for &step in &self.steps {
             if playable.len() < self.road.lanes.len() * self.road.width
-                && !self.road.is_above(place)
-                && let Some(next) = place.after(step.hop.direction, self.road.width)
+                && !self.road.is_above(position)
+                && let Some(next) = position.after(step.hop.direction, self.road.width)
             {
-                place = next;
-                playable.push((step, playable.len() + 1, place));
+                position = next;
+                playable.push((step, playable.len() + 1, position));
             }
         }
         playable
@@ -173,9 +171,9 @@ impl Draft {
         let mut level = self.unaligned()?;
         let mut visits = self.playable();
         visits.sort_by_key(|(step, ..)| !step.is_fatal);
-        for (step, time, place) in visits.into_iter().rev() {
+        for (step, time, position) in visits.into_iter().rev() {
             if let Some(gap) = step.gap {
-                level.road.set_gap(place, time - 1, gap);
+                level.road.set_gap(position, time - 1, gap);
             }
         }
         Some(level)

@@ -1,6 +1,6 @@
 //! Every fair level up to a size, in the order of `Instance::complexity`.
 
-use super::{Hop, Lane, Level, Move, Place, Road, Walk};
+use super::{Hop, Lane, Level, Move, Position, Road, Walk};
 use crate::builtin::{Instance, MAX_ENUMERATED};
 use crate::model::Size;
 
@@ -52,7 +52,7 @@ fn roads(size: Size) -> impl Iterator<Item = Road> {
     let choices = lanes(size.columns);
     let base = choices.len() as u128;
     (0..base.pow(size.rows as u32)).map(move |number| {
-        let digit = |place: usize| choices[(number / base.pow(place as u32) % base) as usize];
+        let digit = |power: usize| choices[(number / base.pow(power as u32) % base) as usize];
         Road { width: size.columns, lanes: (0..size.rows).rev().map(digit).collect() }
     })
 }
@@ -60,14 +60,14 @@ fn roads(size: Size) -> impl Iterator<Item = Road> {
 /// The walks of this length that go no further once they are above the road.
 fn walks(size: Size, length: usize) -> Vec<Walk> {
     let mut walks: Vec<_> = (0..size.columns)
-        .map(|start| (Walk { start, moves: Vec::new() }, Place { height: 0, column: start }))
+        .map(|start| (Walk { start, moves: Vec::new() }, Position { height: 0, column: start }))
         .collect();
     for _ in 0..length {
         let mut longer = Vec::new();
-        for (walk, place) in walks.iter().filter(|(_, place)| place.height <= size.rows) {
+        for (walk, position) in walks.iter().filter(|(_, position)| position.height <= size.rows) {
             for direction in Move::ALL {
                 let moves = walk.moves.iter().copied().chain([direction]).collect();
-                let next = place.after(direction, size.columns);
+                let next = position.after(direction, size.columns);
                 longer.extend(next.map(|next| (Walk { start: walk.start, moves }, next)));
             }
         }

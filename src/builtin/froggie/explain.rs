@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Hit, Hop, Level, Move, Place, Road};
+use super::{Hit, Hop, Level, Move, Position, Road};
 
 /// Wider roads have their two frames one above the other, to fit in 80 columns.
 const WIDEST_SIDE_BY_SIDE: usize = 10;
@@ -10,24 +10,24 @@ const WIDEST_SIDE_BY_SIDE: usize = 10;
 pub fn explain(level: &Level) -> String {
     let road = &level.road;
     let Some(last) = level.hops().last() else { return String::new() };
-    let (story, hop) = if let Some((hop, hit)) = level.hits().next() {
+    let (summary, hop) = if let Some((hop, hit)) = level.hits().next() {
         (squish(road, hop, hit), hop)
     } else if road.is_above(last.to) {
         crossing(level, last)
     } else {
         let end = if last.to.height == 0 { "" } else { "in " };
-        let end = format!("{end}{}", whereabouts(road, last.to.height));
-        let story = format!("No car hits her, but {} is her last and ends {end}.", name(last));
-        (story + "\nShe has crossed only once she is above the top lane.", last)
+        let end = format!("{end}{}", row_name(road, last.to.height));
+        let summary = format!("No car hits her, but {} is her last and ends {end}.", name(last));
+        (summary + "\nShe has crossed only once she is above the top lane.", last)
     };
-    format!("{story}\n\n{}", frames(road, hop))
+    format!("{summary}\n\n{}", frames(road, hop))
 }
 
 fn name(hop: Hop) -> String {
     format!("move {} ({})", hop.time, hop.direction.letter())
 }
 
-pub fn whereabouts(road: &Road, height: usize) -> String {
+pub fn row_name(road: &Road, height: usize) -> String {
     match road.lane_index(height) {
         Some(index) => format!("lane {}", index + 1),
         None if height == 0 => "below the road".to_owned(),
@@ -36,16 +36,17 @@ pub fn whereabouts(road: &Road, height: usize) -> String {
 }
 
 fn squish(road: &Road, hop: Hop, hit: Hit) -> String {
-    format!("Move {} ({}): {}.", hop.time, hop.direction.letter(), accident(road, hop, hit))
+    format!("Move {} ({}): {}.", hop.time, hop.direction.letter(), describe_hit(road, hop, hit))
 }
 
-pub fn accident(road: &Road, hop: Hop, hit: Hit) -> String {
-    let Hop { time, to: Place { height, column }, .. } = hop;
-    let lane = whereabouts(road, height);
+pub fn describe_hit(road: &Road, hop: Hop, hit: Hit) -> String {
+    let Hop { time, to: Position { height, column }, .. } = hop;
+    let lane = row_name(road, height);
     let is_rightward = road.lane_index(height).map(Road::flow) == Some(Move::Right);
-    let run_up = road.cell(hop.to).and_then(|(lane, cell)| lane.run_up(cell, time)).unwrap_or(0);
+    let distance =
+        road.cell(hop.to).and_then(|(lane, cell)| lane.distance_to_hit(cell, time)).unwrap_or(0);
     let car = || {
-        let from = if is_rightward { column - run_up } else { column + run_up };
+        let from = if is_rightward { column - distance } else { column + distance };
         format!("the car from column {from} of {lane}")
     };
     match hit {
@@ -69,14 +70,14 @@ fn crossing(level: &Level, last: Hop) -> (String, Hop) {
     };
     let closest = level.hops().filter_map(|hop| Some((clearance(&hop)?, hop)));
     let hop = closest.min_by_key(|&(clearance, _)| clearance).map_or(last, |(_, hop)| hop);
-    let (lane, column) = (whereabouts(road, hop.to.height), hop.to.column);
-    let story = format!(
+    let (lane, column) = (row_name(road, hop.to.height), hop.to.column);
+    let summary = format!(
         "No car hits her, and {} ends above the road.\n\
          Her closest call is {}, to column {column} of {lane}.",
         name(last),
         name(hop)
     );
-    (story, hop)
+    (summary, hop)
 }
 
 fn frames(road: &Road, hop: Hop) -> String {
@@ -85,7 +86,7 @@ fn frames(road: &Road, hop: Hop) -> String {
     let heights = low.min(low.saturating_sub(1).max(1))..=high.max(road.lanes.len().min(high + 1));
     let before = frame(road, &heights, hop.time - 1, hop.from, false);
     let after = frame(road, &heights, hop.time, hop.to, true);
-    let labels = heights.rev().map(|height| whereabouts(road, height));
+    let labels = heights.rev().map(|height| row_name(road, height));
     let labels: Vec<_> = labels.chain(["column".to_owned()]).collect();
     let labelled = |rows: Vec<String>| {
         let lines = rows.iter().zip(&labels).map(|(row, label)| format!("    {row}   {label}"));
@@ -119,15 +120,15 @@ fn frame(
     road: &Road,
     heights: &RangeInclusive<usize>,
     time: usize,
-    froggie: Place,
+    froggie: Position,
     shows_step: bool,
 ) -> Vec<String> {
-    let symbol = |place: Place| {
-        let is_deadly = shows_step && road.hit(place, time).is_some();
-        let car = road.lane_index(place.height).filter(|_| road.has_car(place, time));
+    let symbol = |position: Position| {
+        let is_deadly = shows_step && road.hit(position, time).is_some();
+        let car = road.lane_index(position.height).filter(|_| road.has_car(position, time));
         match car {
-            _ if place == froggie && is_deadly => "*",
-            _ if place == froggie => "F",
+            _ if position == froggie && is_deadly => "*",
+            _ if position == froggie => "F",
             Some(index) if road.lanes[index].speed == 0 => "#",
             Some(index) if Road::flow(index) == Move::Right => ">",
             Some(_) => "<",
@@ -138,7 +139,7 @@ fn frame(
     let row = |height: usize| {
         let title = if height == *heights.end() { format!("time {time}") } else { String::new() };
         let cells: Vec<_> =
-            (0..road.width).map(|column| symbol(Place { height, column })).collect();
+            (0..road.width).map(|column| symbol(Position { height, column })).collect();
         format!("{title:>8}  {}", cells.join(" "))
     };
     let ruler: String = (0..road.width).map(|column| format!(" {}", column % 10)).collect();

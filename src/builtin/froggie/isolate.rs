@@ -1,15 +1,15 @@
-//! The boldest edit of a level: one of its hops, on a road with no other danger.
+//! The largest edit of a level: one of its hops, on a road with no other danger.
 
-use super::{Hop, Lane, Level, Move, Place, Road, Walk};
+use super::{Hop, Lane, Level, Move, Position, Road, Walk};
 use crate::builtin::Instance;
 
 /// For each lane, the hop in it that is most likely to matter, in ever larger settings.
 pub fn single_hops(level: &Level) -> Vec<Level> {
     let road = &level.road;
-    let mut suspects: Vec<_> = level.hops().filter(|hop| road.cell(hop.to).is_some()).collect();
-    suspects.reverse();
-    suspects.sort_by_key(|hop| (road.hit(hop.to, hop.time).is_none(), hop.to.height));
-    suspects.dedup_by_key(|hop| hop.to.height);
+    let mut candidates: Vec<_> = level.hops().filter(|hop| road.cell(hop.to).is_some()).collect();
+    candidates.reverse();
+    candidates.sort_by_key(|hop| (road.hit(hop.to, hop.time).is_none(), hop.to.height));
+    candidates.dedup_by_key(|hop| hop.to.height);
 
     let plain = Setting { time: Some(1), width: road.width, is_leftward: false };
     let leftward = Setting { is_leftward: true, ..plain };
@@ -23,7 +23,7 @@ pub fn single_hops(level: &Level) -> Vec<Level> {
         Setting { time: None, width: Level::LARGEST.columns, ..plain },
     ]
     .into_iter()
-    .flat_map(|setting| suspects.iter().filter_map(move |&hop| setting.around(road, hop)))
+    .flat_map(|setting| candidates.iter().filter_map(move |&hop| setting.around(road, hop)))
     .collect()
 }
 
@@ -37,7 +37,7 @@ struct Setting {
 }
 
 impl Setting {
-    /// A wait and then a dash, on which one lane meets her as it did on `hop`. The other lanes are
+    /// A wait and then a straight crossing, on which one lane meets her as it did on `hop`. The other lanes are
     /// harmless, and only as many as are needed to allow that many moves.
     fn around(self, old: &Road, hop: Hop) -> Option<Level> {
         let Self { width, is_leftward, .. } = self;
@@ -51,7 +51,7 @@ impl Setting {
         let column = if is_leftward { width - 1 - cell } else { cell };
         let mut road =
             Road { width, lanes: vec![Lane { offset: 0, interval: 2, speed: 0 }; count] };
-        (1..=count).for_each(|height| road.set_gap(Place { height, column }, 0, 1));
+        (1..=count).for_each(|height| road.set_gap(Position { height, column }, 0, 1));
         road.lanes[index] = lane.with_gap(cell, time - 1, lane.gap(cell, hop.time - 1));
 
         let (aside, back) = if column == 0 { (1, Move::Left) } else { (column - 1, Move::Right) };

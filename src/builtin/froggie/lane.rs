@@ -21,7 +21,7 @@ impl Lane {
     }
 
     /// How far the first car to hit `cell` in the step that ends at `time` drives to get there.
-    pub fn run_up(self, cell: usize, time: usize) -> Option<usize> {
+    pub fn distance_to_hit(self, cell: usize, time: usize) -> Option<usize> {
         match self.gap(cell, time - 1) {
             0 if self.speed == 0 => Some(0),
             0 => Some(self.interval),

@@ -1,6 +1,6 @@
 //! The traffic: where the cars are, and which cells they make deadly.
 
-use super::{Hop, Lane, Move, Place};
+use super::{Hop, Lane, Move, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Road {
@@ -9,7 +9,7 @@ pub struct Road {
     pub lanes: Vec<Lane>,
 }
 
-/// How a car gets her.
+/// How a car hits her.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hit {
     Parked,
@@ -22,7 +22,7 @@ pub enum Hit {
 }
 
 impl Road {
-    /// The place in `lanes` of the lane at `height`, if there is one.
+    /// The index in `lanes` of the lane at `height`, if there is one.
     pub fn lane_index(&self, height: usize) -> Option<usize> {
         self.lanes.len().checked_sub(height).filter(|_| height > 0)
     }
@@ -32,38 +32,40 @@ impl Road {
         if index.is_multiple_of(2) { Move::Right } else { Move::Left }
     }
 
-    /// The lane at `place`, and the cell as that lane counts them.
-    pub fn cell(&self, place: Place) -> Option<(Lane, usize)> {
-        let index = self.lane_index(place.height)?;
+    /// The lane at `position`, and the cell as that lane counts them.
+    pub fn cell(&self, position: Position) -> Option<(Lane, usize)> {
+        let index = self.lane_index(position.height)?;
         let is_rightward = Self::flow(index) == Move::Right;
-        let cell = if is_rightward { place.column } else { self.width - 1 - place.column };
+        let cell = if is_rightward { position.column } else { self.width - 1 - position.column };
         Some((self.lanes[index], cell))
     }
 
-    pub fn is_above(&self, place: Place) -> bool {
-        place.height > self.lanes.len()
+    pub fn is_above(&self, position: Position) -> bool {
+        position.height > self.lanes.len()
     }
 
-    /// How far behind `place` the nearest car stands at `time`.
-    pub fn gap(&self, place: Place, time: usize) -> Option<usize> {
-        self.cell(place).map(|(lane, cell)| lane.gap(cell, time))
+    /// How far behind `position` the nearest car stands at `time`.
+    pub fn gap(&self, position: Position, time: usize) -> Option<usize> {
+        self.cell(position).map(|(lane, cell)| lane.gap(cell, time))
     }
 
-    /// Shifts the cars of the lane at `place`, if there is one, to make `gap` so.
-    pub fn set_gap(&mut self, place: Place, time: usize, gap: usize) {
-        if let Some((index, (lane, cell))) = self.lane_index(place.height).zip(self.cell(place)) {
+    /// Shifts the cars of the lane at `position`, if there is one, so that `gap` gives this value.
+    pub fn set_gap(&mut self, position: Position, time: usize, gap: usize) {
+        if let Some((index, (lane, cell))) =
+            self.lane_index(position.height).zip(self.cell(position))
+        {
             self.lanes[index] = lane.with_gap(cell, time, gap);
         }
     }
 
-    pub fn has_car(&self, place: Place, time: usize) -> bool {
-        self.gap(place, time) == Some(0)
+    pub fn has_car(&self, position: Position, time: usize) -> bool {
+        self.gap(position, time) == Some(0)
     }
 
-    /// What happens at `place` in the step that ends at `time`, which is at least 1.
-    pub fn hit(&self, place: Place, time: usize) -> Option<Hit> {
-        let (lane, cell) = self.cell(place)?;
-        Some(match lane.run_up(cell, time)? {
+    /// What happens at `position` in the step that ends at `time`, which is at least 1.
+    pub fn hit(&self, position: Position, time: usize) -> Option<Hit> {
+        let (lane, cell) = self.cell(position)?;
+        Some(match lane.distance_to_hit(cell, time)? {
             0 => Hit::Parked,
             distance if distance > cell => Hit::Entering,
             distance if distance == lane.speed => Hit::Landing,

@@ -1,5 +1,6 @@
 use super::*;
 use crate::builtin::Instance;
+use crate::builtin::tests::{assert_no_file_panics, assert_read_however_saved};
 use crate::generators::Generated;
 use crate::model::Size;
 
@@ -55,13 +56,13 @@ fn moves_above_the_road_are_disputed_and_played() {
 
 #[test]
 fn output_that_is_no_answer_at_all_is_pointed_out() {
-    let explain = |output| Froggie.explain(&level("1 3/0 3 0/1 UU"), Conduct::Printed(output));
+    let explain = |output| Froggie.explain(&level("1 3/0 3 0/1 UU"), Response::Output(output));
     assert!(explain(b"row 0\nsafe\n").starts_with(ONE_WORD));
     assert!(explain(b"SQUISH\r\n").starts_with("No car hits her"));
 }
 
 #[test]
-fn a_faulty_file_gets_its_line_and_cause() {
+fn an_invalid_file_gets_its_line_and_cause() {
     for (text, expected) in [
         ("11 3", "line 1: expected the number of lanes, from 1 to 10, found \"11\""),
         ("1 2", "line 1: expected the width, from 3 to 20, found \"2\""),
@@ -78,8 +79,22 @@ fn a_faulty_file_gets_its_line_and_cause() {
         ("1 5/0 5 0/4 UR", "move 2 (R) going off the right side"),
         ("1 5/0 5 0/4 U/U", "line 4: expected the end of the file"),
     ] {
-        let fault = Level::parse(text.replace('/', "\n").as_bytes()).unwrap_err().to_string();
-        assert!(fault.contains(expected), "{text}: {fault}");
+        let error = Level::parse(text.replace('/', "\n").as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_file_is_read_however_it_was_saved_and_never_panics() {
+    let clean = "2 3\n0 3 0\n1 3 1\n2 ULUU\n";
+    assert_read_however_saved::<Level>(clean, 'U');
+    assert_no_file_panics::<Level>(clean, "[0-9UDLRé \n\0-]{0,2}");
+}
+
+#[test]
+fn lines_are_counted_as_an_editor_counts_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        assert_eq!(Level::parse(format!("1 3{end}{end}x").as_bytes()).unwrap_err().line, 3);
     }
 }
 

@@ -25,13 +25,13 @@ impl Move {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Position {
     /// 0 is below the road, 1 the bottom lane, and anything past the top lane above the road.
     pub height: usize,
     pub column: usize,
 }
 
-impl Place {
+impl Position {
     /// Where `direction` leads, unless that is off a side or down to the start again.
     pub fn after(self, direction: Move, width: usize) -> Option<Self> {
         let Self { height, column } = self;
@@ -50,8 +50,8 @@ pub struct Hop {
     /// When she lands, which is also the number of the move, counted from 1.
     pub time: usize,
     pub direction: Move,
-    pub from: Place,
-    pub to: Place,
+    pub from: Position,
+    pub to: Position,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,10 +64,10 @@ pub struct Walk {
 impl Walk {
     /// The hops up to the first that is not allowed on a road of this width.
     pub fn hops(&self, width: usize) -> impl Iterator<Item = Hop> {
-        let mut place = Place { height: 0, column: self.start };
+        let mut position = Position { height: 0, column: self.start };
         (1..).zip(&self.moves).map_while(move |(time, &direction)| {
-            let to = place.after(direction, width)?;
-            Some(Hop { time, direction, from: std::mem::replace(&mut place, to), to })
+            let to = position.after(direction, width)?;
+            Some(Hop { time, direction, from: std::mem::replace(&mut position, to), to })
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::entry::Entry;
+use super::entry::{Entry, Part};
 use super::to_json;
 use crate::problem::visualizer::Visualizer;
 
@@ -12,7 +12,7 @@ use crate::problem::visualizer::Visualizer;
 const DATA_BYTES: usize = 4_600_000;
 /// However long the list of cases is, the first failures get this much.
 const LEAST_BYTES: usize = 2_000_000;
-/// What naming one place on the shelf takes.
+/// What naming one place on the blobs takes.
 const REFERENCE_BYTES: usize = 6;
 
 /// Gives the parts as JSON, and tells each entry where its own are.
@@ -35,7 +35,10 @@ pub fn fill<'a, 'b: 'a>(
     for (_, entry) in queue {
         let scene = entry.case_view.scene(visualizer);
         let texts = entry.texts(scene.is_some());
-        let parts = scene.iter().map(to_json).chain(texts.iter().map(to_json));
+        let parts = scene
+            .iter()
+            .map(|scene| to_json(&Part::Scene { data: scene.page_data() }))
+            .chain(texts.iter().map(to_json));
         let parts = parts.collect::<Result<Vec<_>>>()?;
         let new_bytes = |part: &String| if places.contains_key(part) { 0 } else { part.len() };
         let bytes = parts.iter().map(|part| REFERENCE_BYTES + new_bytes(part)).sum();
@@ -47,7 +50,7 @@ pub fn fill<'a, 'b: 'a>(
         };
         entry.parts = Some(parts.into_iter().map(shelve).collect());
     }
-    let mut shelf = vec![String::new(); places.len()];
-    places.into_iter().for_each(|(part, place)| shelf[place] = part);
-    Ok(shelf)
+    let mut blobs = vec![String::new(); places.len()];
+    places.into_iter().for_each(|(part, place)| blobs[place] = part);
+    Ok(blobs)
 }

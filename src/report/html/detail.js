@@ -9,14 +9,12 @@
  * @property {string} [message]
  * @property {string[]} [notes]
  * @property {boolean} [isShrunk]
- * @property {number[] | null} parts Places on the shelf, or null if the page had no room.
+ * @property {number[] | null} parts Places on the blobs, or null if the page had no room.
  *
- * @typedef {{name: string, refusal: string | null, cases: Entry[]}} Program
- * @typedef {{kind: string, title: string, text: string} & ExpeditionData & CrossingData} Part
+ * @typedef {{name: string, compile_error: string | null, cases: Entry[]}} Program
+ * @typedef {{kind: string, title: string, text: string, data: any}} Part
  */
 
-/** @type {Record<string, (part: Part) => Scene>} */
-const SCENES = { expedition, crossing };
 const NO_ROOM = "The page had no room for this case. Judge it alone, with --only or --case, to see it.";
 const NOTHING_KEPT = "There is nothing to replay: no input or output was kept.";
 
@@ -36,11 +34,11 @@ const pane = (title, text) =>
 
 /**
  * @param {Entry} entry
- * @param {Part[]} shelf
+ * @param {Part[]} blobs
  * @param {Player} player
  */
-function showCase(entry, shelf, player) {
-  const parts = (entry.parts ?? []).map((place) => shelf[place]);
+function showCase(entry, blobs, player) {
+  const parts = (entry.parts ?? []).map((place) => blobs[place]);
   const gaps = entry.parts ? parts.filter(({ kind }) => kind === "gap").map(({ text }) => text) : [NO_ROOM];
   if (entry.parts?.length === 0) gaps.push(NOTHING_KEPT);
   const [seconds, mebibytes, steps] = figures(entry);
@@ -57,18 +55,18 @@ function showCase(entry, shelf, player) {
   );
   const texts = parts.filter(({ kind }) => kind === "text");
   byId("texts").replaceChildren(...texts.map(({ title, text }) => pane(title, text)));
-  const scene = parts.find(({ kind }) => kind in SCENES);
+  const scene = parts.find(({ kind }) => kind === "scene");
   // What went wrong shows at the end.
-  player.load(scene && SCENES[scene.kind](scene), hasFailed(entry));
+  player.load(scene && createScene(scene.data), hasFailed(entry));
 }
 
 /**
  * @param {Program} program
  * @param {Player} player
  */
-function showCaseless({ name, refusal }, player) {
-  const title = refusal === null ? `${name} ran on no case` : `${name} does not compile`;
-  byId("summary").replaceChildren(element("h2", {}, badge(refusal === null ? null : "CE"), title));
-  byId("texts").replaceChildren(...(refusal ? [pane("Compiler", refusal)] : []));
+function showCaseless({ name, compile_error }, player) {
+  const title = compile_error === null ? `${name} ran on no case` : `${name} does not compile`;
+  byId("summary").replaceChildren(element("h2", {}, badge(compile_error === null ? null : "CE"), title));
+  byId("texts").replaceChildren(...(compile_error ? [pane("Compiler", compile_error)] : []));
   player.load(undefined, false);
 }

@@ -6,7 +6,7 @@
  * @property {number} last The number of the last step. The start is 0.
  * @property {number} rows
  * @property {number} columns
- * @property {boolean} hasHeat
+ * @property {string} [overlay] The name of a layer that can be switched off.
  * @property {[string, string][]} legend The name of a colour, and what it means.
  * @property {(step: number) => string} caption
  * @property {(view: View, time: number) => void} draw `time` may lie between two steps.
@@ -21,7 +21,7 @@
  * @property {number} width In device pixels, like everything that is drawn.
  * @property {number} height
  * @property {number} scale Device pixels to a CSS pixel.
- * @property {boolean} showsHeat
+ * @property {boolean} showsOverlay
  * @property {(name: string) => string} colour
  */
 

@@ -39,6 +39,7 @@ pub struct Entry<'a> {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Part {
+    Scene { data: serde_json::Value },
     Text { title: &'static str, text: String },
     Gap { text: &'static str },
 }
@@ -106,7 +107,7 @@ impl<'a> Entry<'a> {
         }
         texts.extend(outcome.map(|own| ("Stderr", start_of(&own.stderr, 2 * most))));
         let texts = texts.into_iter().filter(|(_, text)| !text.is_empty());
-        let gap = self.case_view.gap().map(|text| Part::Gap { text });
+        let gap = self.case_view.omission().map(|text| Part::Gap { text });
         gap.into_iter().chain(texts.map(|(title, text)| Part::Text { title, text })).collect()
     }
 

@@ -3,8 +3,8 @@
 /** Past this many, a program's strip of cases wraps. */
 const STRIP_CASES = 250;
 
-/** @type {{programs: Program[], shelf: Part[]}} */
-const { programs, shelf } = JSON.parse(byId("data").textContent);
+/** @type {{programs: Program[], blobs: Part[]}} */
+const { programs, blobs } = JSON.parse(byId("data").textContent);
 const player = new Player();
 /** @type {{program: number, case: number, order: Entry[]}} */
 const chosen = { program: -1, case: 0, order: [] };
@@ -36,7 +36,7 @@ function chooseCase(index) {
   markRow(byId("cases"), chosen.case);
   document.querySelector(".strip [aria-current]")?.removeAttribute("aria-current");
   cells.get(entry)?.setAttribute("aria-current", "true");
-  if (entry) showCase(entry, shelf, player);
+  if (entry) showCase(entry, blobs, player);
   else showCaseless(programs[chosen.program], player);
   byId("detail").scrollTop = 0;
 }
@@ -92,7 +92,7 @@ function onKey(event) {
     event.target instanceof Element && event.target.closest(selector) !== null;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   // Controls and texts keep the keys that they have a use for.
-  if (key === " " ? isIn("button, select, #heat") : key.length > 1 && isIn("pre, select")) return;
+  if (key === " " ? isIn("button, select, #overlay") : key.length > 1 && isIn("pre, select")) return;
 
   const stride = event.shiftKey ? 10 : 1;
   const moveCase = (/** @type {number} */ by) => () => chooseCase(chosen.case + by);
@@ -107,7 +107,7 @@ function onKey(event) {
     "+": () => player.changeSpeed(1),
     "=": () => player.changeSpeed(1),
     "-": () => player.changeSpeed(-1),
-    h: () => byId("heat").click(),
+    h: () => byId("overlay").click(),
   };
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {

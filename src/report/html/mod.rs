@@ -13,16 +13,12 @@ use super::terminal::{mebibytes, seconds};
 use crate::judge::{CaseResult, ProgramResults};
 use crate::model::Verdict;
 use crate::model::text::{grouped, one_line, printable};
-use crate::problem::visualizer::Visualizer;
+use crate::problem::visualizer::{PageAssets, Visualizer};
 
 const STYLES: [&str; 2] = [include_str!("theme.css"), include_str!("layout.css")];
-/// They share one scope, in this order.
-const SCRIPTS: [&str; 9] = [
+/// They share one scope with the problem's script, which comes first.
+const SCRIPTS: [&str; 5] = [
     include_str!("dom.js"),
-    include_str!("track.js"),
-    include_str!("board.js"),
-    include_str!("expedition.js"),
-    include_str!("crossing.js"),
     include_str!("log.js"),
     include_str!("player.js"),
     include_str!("detail.js"),
@@ -38,6 +34,7 @@ struct Page<'a> {
     rows: &'a [Row],
     /// JSON without any `<`.
     data: String,
+    assets: PageAssets,
 }
 
 /// A program's line in the table.
@@ -77,7 +74,14 @@ pub fn results(
         all => format!("{satisfactory} of {} programs accepted", all.len()),
     };
     let data = data(programs.into_iter().map(listing).collect(), visualizer)?;
-    Ok(Page { problem: one_line(problem.as_bytes()), subject, rows: &rows, data }.render()?)
+    Ok(Page {
+        problem: one_line(problem.as_bytes()),
+        subject,
+        rows: &rows,
+        data,
+        assets: assets(visualizer),
+    }
+    .render()?)
 }
 
 pub fn replay(
@@ -87,7 +91,18 @@ pub fn replay(
 ) -> Result<String> {
     let listing = Listing { name: "", compile_error: None, cases: vec![Entry::new(case_view)] };
     let (problem, subject) = (one_line(problem.as_bytes()), "replay".to_owned());
-    Ok(Page { problem, subject, rows: &[], data: data(vec![listing], visualizer)? }.render()?)
+    Ok(Page {
+        problem,
+        subject,
+        rows: &[],
+        data: data(vec![listing], visualizer)?,
+        assets: assets(visualizer),
+    }
+    .render()?)
+}
+
+fn assets(visualizer: Option<&dyn Visualizer>) -> PageAssets {
+    visualizer.map(Visualizer::page_assets).unwrap_or_default()
 }
 
 fn row(program: &ProgramResults) -> Row {
@@ -134,8 +149,8 @@ fn listing(program: &ProgramResults) -> Listing<'_> {
 fn data(mut programs: Vec<Listing<'_>>, visualizer: Option<&dyn Visualizer>) -> Result<String> {
     let listed_bytes = to_json(&programs)?.len();
     let lists = programs.iter_mut().map(|program| &mut program.cases[..]);
-    let shelf = blob_table::fill(lists, visualizer, listed_bytes)?;
-    Ok(format!(r#"{{"programs":{},"shelf":[{}]}}"#, to_json(&programs)?, shelf.join(",")))
+    let blobs = blob_table::fill(lists, visualizer, listed_bytes)?;
+    Ok(format!(r#"{{"programs":{},"blobs":[{}]}}"#, to_json(&programs)?, blobs.join(",")))
 }
 
 fn to_json(value: &impl Serialize) -> Result<String> {

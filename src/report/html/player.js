@@ -1,4 +1,4 @@
-// The clock of a replay and its controls. It knows nothing of either game.
+// The clock of a replay and its controls.
 
 /** In steps a second. */
 const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1000, 3000, 10000];
@@ -29,7 +29,7 @@ class Player {
     byId("forward").onclick = () => this.seek(this.step + 1);
     byId("last").onclick = () => this.seek(Infinity);
     byId("scrubber").oninput = () => this.seek(byId("scrubber").valueAsNumber);
-    byId("heat").onchange = () => this.draw();
+    byId("overlay").onchange = () => this.draw();
     new ResizeObserver(() => this.show()).observe(byId("canvas"));
     matchMedia("(prefers-color-scheme: dark)").onchange = () => this.draw();
   }
@@ -50,7 +50,8 @@ class Player {
     byId("speed").selectedIndex = speed < 0 ? SPEEDS.length - 1 : speed;
     byId("scrubber").max = scene.last;
     byId("counter").style.minWidth = `${2 * grouped(scene.last).length + 2}ch`;
-    byId("heat").parentElement.hidden = !scene.hasHeat;
+    byId("overlay").parentElement.hidden = !scene.overlay;
+    byId("overlay").nextElementSibling.textContent = scene.overlay ?? "";
     const swatch = (/** @type {string} */ name) => element("i", { style: `background: var(--${name})` });
     byId("legend").replaceChildren(...scene.legend.map(([name, text]) => element("span", {}, swatch(name), text)));
     const side = Math.min(LARGEST_SQUARE, byId("canvas").clientWidth / scene.columns);
@@ -125,6 +126,6 @@ class Player {
     pen.clearRect(0, 0, width, height);
     const style = getComputedStyle(canvas);
     const colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`).trim();
-    this.scene?.draw({ pen, width, height, scale, colour, showsHeat: byId("heat").checked }, this.time);
+    this.scene?.draw({ pen, width, height, scale, colour, showsOverlay: byId("overlay").checked }, this.time);
   }
 }

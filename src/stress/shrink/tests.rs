@@ -1,8 +1,10 @@
 use super::*;
 use crate::builtin::Instance;
 use crate::builtin::bluff::Board;
+use crate::builtin::bluff::mutants as bluff;
 use crate::builtin::froggie::Level;
-use crate::builtin::mutants::{Mutant, bluff, froggie};
+use crate::builtin::froggie::mutants as froggie;
+use crate::builtin::mutants::Mutant;
 use crate::builtin::shrinker::InstanceShrinker;
 use crate::generators::{Extent, Generated, Request, generate};
 use crate::model::Size;

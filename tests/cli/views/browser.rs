@@ -104,12 +104,12 @@ impl Browser {
 
     /// Clicks the middle of the first match.
     pub fn click(&mut self, selector: &str) -> &mut Self {
-        let place = self.eval(&format!(
+        let bounds = self.eval(&format!(
             "(it => (it.scrollIntoView({{block: 'center'}}), it.getBoundingClientRect().toJSON()))\
              (document.querySelector({selector:?}))"
         ));
         let middle = |start: &str, length: &str| {
-            place[start].as_f64().unwrap() + place[length].as_f64().unwrap() / 2.0
+            bounds[start].as_f64().unwrap() + bounds[length].as_f64().unwrap() / 2.0
         };
         let (x, y) = (middle("x", "width"), middle("y", "height"));
         for kind in ["mousePressed", "mouseReleased"] {

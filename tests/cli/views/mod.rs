@@ -16,7 +16,7 @@ const SAMPLE_WALK: &str = "F\nR\nF\nF\nR\nF\nR\nF\n";
 const FATAL_LEVEL: &str = "1 3\n1 2 1\n0 UU\n";
 
 /// A dir with `board.in`, and `mine.sh`, which prints `lines` whatever it is told.
-fn desk_saying(lines: impl AsRef<[u8]>) -> TestDir {
+fn dir_printing(lines: impl AsRef<[u8]>) -> TestDir {
     let dir = TestDir::new();
     let script = format!("#!/bin/sh\ncat '{}'\n", dir.path("lines").display());
     dir.write("board.in", SAMPLE_BOARD).write("lines", lines).write_executable("mine.sh", &script);

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::browser::Browser;
-use super::{FATAL_LEVEL, SAMPLE_WALK, desk_saying};
+use super::{FATAL_LEVEL, SAMPLE_WALK, dir_printing};
 use crate::support::{SAMPLE_LEVEL, TestDir};
 
-const MOST_BYTES: usize = 5_000_000;
+const MAX_BYTES: usize = 5_000_000;
 const CURRENT_LINE: &str = "#log [aria-current]";
 
 fn data_of(page: &str) -> Value {
@@ -17,7 +17,7 @@ fn data_of(page: &str) -> Value {
 #[test]
 fn a_game_is_stepped_scrubbed_and_played_in_light_and_dark() {
     needs!("chromium");
-    let dir = desk_saying(format!("{SAMPLE_WALK}..\n..\n"));
+    let dir = dir_printing(format!("{SAMPLE_WALK}..\n..\n"));
     dir.run("judge bluff mine.sh --case board.in --html page.html").exits(1);
     let mut page = Browser::open(&dir, "page.html");
     page.shows("#summary", "row 2, column 1 is an obstacle");
@@ -50,7 +50,7 @@ fn a_game_of_80_000_commands_keeps_only_the_lines_in_sight() {
     needs!("chromium");
     let open = format!("{}\n", ".".repeat(100)).repeat(100);
     let there_and_back = format!("{}R\nR\n", "F\n".repeat(98)).repeat(800);
-    let dir = desk_saying(there_and_back + &open);
+    let dir = dir_printing(there_and_back + &open);
     dir.write("board.in", format!("100\n100\n1\n1\nE\n{open}"));
     dir.run("judge bluff mine.sh --case board.in --time-limit 30 --html page.html").exits(0);
     assert!(dir.read("page.html").len() < 200_000);
@@ -67,7 +67,7 @@ fn a_game_of_80_000_commands_keeps_only_the_lines_in_sight() {
 #[test]
 fn failures_come_first_and_keys_move_between_cases_and_programs() {
     needs!("chromium");
-    let dir = desk_saying("safe\n");
+    let dir = dir_printing("safe\n");
     dir.write("levels/a.in", SAMPLE_LEVEL).write("levels/b.in", FATAL_LEVEL);
     dir.write_executable("right.sh", "#!/bin/sh\nexec callbluff solve froggie\n");
     dir.run("judge froggie right.sh mine.sh --case levels --html page.html").exits(1);
@@ -90,7 +90,7 @@ fn failures_come_first_and_keys_move_between_cases_and_programs() {
 fn markup_and_controls_from_a_program_stay_text() {
     needs!("chromium");
     let markup = "</script><!--<script><img src=x onerror=console.log(1)>";
-    let dir = desk_saying([b"F\n", markup.as_bytes(), b"\x1b\xff\n"].concat());
+    let dir = dir_printing([b"F\n", markup.as_bytes(), b"\x1b\xff\n"].concat());
     let name = "<img src=x>.sh";
     let script =
         format!("#!/bin/sh\necho '{markup}' >&2\nexec '{}'\n", dir.path("mine.sh").display());
@@ -116,7 +116,7 @@ fn a_problem_without_pictures_shows_its_transcript() {
 #[test]
 fn a_batch_problem_without_pictures_shows_input_answer_and_output() {
     needs!("chromium");
-    let dir = desk_saying("4\n");
+    let dir = dir_printing("4\n");
     dir.write("sum.in", "1 2\n").write("sum.ans", "3\n");
     dir.run("judge custom mine.sh --case sum.in --html page.html").exits(1);
     let mut page = Browser::open(&dir, "page.html");
@@ -129,20 +129,20 @@ fn a_default_run_can_replay_every_game_in_under_5_mb() {
     dir.run("judge bluff --time-limit 30 --html page.html -- callbluff solve bluff depth-first")
         .exits(0);
     let page = dir.read("page.html");
-    assert!(page.len() < MOST_BYTES);
+    assert!(page.len() < MAX_BYTES);
     let data = data_of(&page);
     let cases = data["programs"][0]["cases"].as_array().unwrap();
     assert!(cases.iter().any(|case| case["name"] == "maze-100x100"));
     for case in cases {
-        let scene = &data["shelf"][case["parts"][0].as_u64().unwrap() as usize];
-        assert_eq!(scene["ending"], "the map matches the board", "{case}");
+        let scene = &data["blobs"][case["parts"][0].as_u64().unwrap() as usize];
+        assert_eq!(scene["data"]["ending"], "the map matches the board", "{case}");
     }
 }
 
 #[test]
 fn endless_games_leave_the_page_under_5_mb_and_it_says_what_is_missing() {
     needs!("chromium");
-    let dir = desk_saying("");
+    let dir = dir_printing("");
     dir.write("again.in", dir.read("board.in"));
     // Games that differ, since equal ones are stored once.
     for turns in 1..=7 {
@@ -152,7 +152,7 @@ fn endless_games_leave_the_page_under_5_mb_and_it_says_what_is_missing() {
     let cases = "--case board.in --case again.in -j 1";
     dir.shell(&format!("callbluff judge bluff spins/* {cases} --time-limit 30 --html page.html"))
         .exits(1);
-    assert!(dir.read("page.html").len() < MOST_BYTES);
+    assert!(dir.read("page.html").len() < MAX_BYTES);
     let mut page = Browser::open(&dir, "page.html");
     page.shows("#summary", "only its start is shown").shows("#counter", "699,");
     page.press(&["j"]).shows("#summary", "not kept, to save memory");
@@ -161,7 +161,7 @@ fn endless_games_leave_the_page_under_5_mb_and_it_says_what_is_missing() {
 
 #[test]
 fn a_shrunk_failure_is_on_the_page_once() {
-    let dir = desk_saying("squish\n");
+    let dir = dir_printing("squish\n");
     dir.write("level.in", SAMPLE_LEVEL);
     dir.run("judge froggie mine.sh --case level.in --shrink --html judge.html").exits(1);
     let cases = data_of(&dir.read("judge.html"))["programs"][0]["cases"].take();

@@ -3,14 +3,14 @@
 use rustix::process::Signal;
 
 use super::session::Session;
-use super::{FATAL_LEVEL, SAMPLE_WALK, desk_saying};
+use super::{FATAL_LEVEL, SAMPLE_WALK, dir_printing};
 use crate::support::{SAMPLE_BOARD, TestDir};
 
 const KATTIS: &str =
     "<2\n<2\n<1\n<1\n<N\n>F\n<0\n>R\n>F\n<1\n>F\n<0\n>R\n>F\n<1\n>R\n>F\n<0\n>..\n>X.\n";
 const LEAVES_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
-fn desk_with(transcript: impl AsRef<[u8]>) -> TestDir {
+fn dir_with(transcript: impl AsRef<[u8]>) -> TestDir {
     let dir = TestDir::new();
     dir.write("game.in", SAMPLE_BOARD).write("game.interaction", transcript);
     dir
@@ -23,7 +23,7 @@ fn as_in_the_statement() -> String {
 
 #[test]
 fn any_file_of_a_saved_failure_replays_it() {
-    let dir = desk_saying(format!("{SAMPLE_WALK}A\n..\n..\n"));
+    let dir = dir_printing(format!("{SAMPLE_WALK}A\n..\n..\n"));
     let run = dir.run("judge bluff-dmoj mine.sh --case board.in --shrink --shrink-time 0 --json");
     let saved = run.json()["programs"][0]["failure"]["path"].as_str().unwrap().to_owned();
     for kind in [".in", ".ans", ".interaction", ""] {
@@ -36,7 +36,7 @@ fn any_file_of_a_saved_failure_replays_it() {
 
 #[test]
 fn a_transcript_reads_the_same_however_it_is_written() {
-    let expected = desk_with(KATTIS).run("replay game.in").exits(0).prints("AC").stdout;
+    let expected = dir_with(KATTIS).run("replay game.in").exits(0).prints("AC").stdout;
     let statement = as_in_the_statement();
     let utf16 = format!("\u{feff}{KATTIS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms: [Vec<u8>; 6] = [
@@ -48,8 +48,20 @@ fn a_transcript_reads_the_same_however_it_is_written() {
         utf16,
     ];
     for form in forms {
-        assert_eq!(desk_with(form).run("replay game.in").exits(0).stdout, expected);
+        assert_eq!(dir_with(form).run("replay game.in").exits(0).stdout, expected);
     }
+}
+
+#[test]
+fn a_saved_transcript_opens_whatever_bytes_the_program_printed() {
+    for (line, shown) in [(&b"\xff\xfe\0"[..], "\\xff\\xfe\\x00"), (b"a\rb", "a\\rb")] {
+        let dir = dir_printing([b"F\n", line, b"\n"].concat());
+        let run = dir.run("judge bluff mine.sh --case board.in --shrink --shrink-time 0 --json");
+        let saved = run.json()["programs"][0]["failure"]["path"].as_str().unwrap().to_owned();
+        dir.run(&format!("replay {saved}")).exits(0).prints(&format!("WA printed \"{shown}\""));
+    }
+    let unmarked: Vec<u8> = KATTIS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    dir_with(unmarked).run("replay game.in").exits(2).complains("byte-order mark");
 }
 
 #[test]
@@ -63,18 +75,18 @@ fn a_game_that_probes_everything_needs_no_board_file() {
 
 #[test]
 fn the_problem_is_the_one_whose_protocol_was_kept() {
-    desk_with(KATTIS.replace(">..", ">A\n>..")).run("replay game.in").prints("bluff-dmoj: game");
+    dir_with(KATTIS.replace(">..", ">A\n>..")).run("replay game.in").prints("bluff-dmoj: game");
 }
 
 #[test]
 fn a_transcript_of_another_board_is_refused() {
-    (desk_with(KATTIS.replacen("<0", "<1", 1)).run("replay game.in").exits(2))
+    (dir_with(KATTIS.replacen("<0", "<1", 1)).run("replay game.in").exits(2))
         .complains("game.interaction is not a game on this case: the judge's line 6 is \"1\"");
 }
 
 #[test]
 fn bad_files_are_named_with_the_cause() {
-    let dir = desk_with("<2\n2\n");
+    let dir = dir_with("<2\n2\n");
     dir.run("replay game.in").exits(2).complains("game.interaction: line 2: expected < or >");
     dir.run("replay nothing.in").exits(2).complains("cannot read nothing.in");
     dir.write("odd.in", "1 2 3\n").run("replay odd.in").exits(2).complains("no case of a built-in");
@@ -84,7 +96,7 @@ fn bad_files_are_named_with_the_cause() {
 
 #[test]
 fn a_game_that_stops_early_gets_no_verdict() {
-    let run = desk_with("<2\n<2\n<1\n<1\n<N\n>F\n<0\n").run("replay game.in").exits(0);
+    let run = dir_with("<2\n<2\n<1\n<1\n<N\n>F\n<0\n").run("replay game.in").exits(0);
     assert!(!run.complains("stops before the game is over").stdout.contains("WA"));
 }
 
@@ -105,7 +117,7 @@ fn a_level_is_drawn_hop_by_hop_up_to_the_fatal_one() {
 
 #[test]
 fn keys_step_through_a_game_on_a_terminal() {
-    let dir = desk_with(KATTIS);
+    let dir = dir_with(KATTIS);
     let mut session = Session::start(dir.command("replay game.in"));
     session.shows("│▲ ░░│").shows("step 0 of 9");
     session.types("\x1b[C\x1b[C\x1b[C").shows("│· ▶ │").shows("step 3 of 9");
@@ -116,7 +128,7 @@ fn keys_step_through_a_game_on_a_terminal() {
 
 #[test]
 fn the_terminal_is_restored_after_an_interruption() {
-    let dir = desk_with(KATTIS);
+    let dir = dir_with(KATTIS);
     for signal in [None, Some(Signal::INT), Some(Signal::TERM)] {
         let mut session = Session::start(dir.command("replay game.in"));
         assert!(session.shows("step 0 of 9").is_raw());

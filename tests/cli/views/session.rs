@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 use rustix::termios::{LocalModes, tcgetattr};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Session {
     child: Child,
@@ -53,7 +53,7 @@ impl Session {
     /// Waits for `text`, and gives all that came since the last wait.
     #[track_caller]
     pub fn reads_to(&mut self, text: &str) -> String {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             if let Some(at) = self.unread.windows(text.len()).position(|it| it == text.as_bytes()) {
                 return String::from_utf8(self.unread.drain(..at + text.len()).collect()).unwrap();
@@ -72,8 +72,8 @@ impl Session {
     }
 
     pub fn is_raw(&self) -> bool {
-        let usual = LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG;
-        !tcgetattr(&self.terminal).unwrap().local_modes.contains(usual)
+        let cooked = LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG;
+        !tcgetattr(&self.terminal).unwrap().local_modes.contains(cooked)
     }
 
     #[track_caller]

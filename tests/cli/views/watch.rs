@@ -5,7 +5,7 @@ use std::fs;
 use rustix::process::Signal;
 
 use super::session::Session;
-use super::{FATAL_LEVEL, desk_saying};
+use super::{FATAL_LEVEL, dir_printing};
 use crate::support::{SAMPLE_LEVEL, TestDir};
 
 const WAITS: &str = "Ctrl-C ends it";
@@ -34,7 +34,7 @@ fn a_saved_header_reruns_it_with_the_last_failure_first() {
 
 #[test]
 fn it_follows_the_cases_and_outlives_a_bad_one() {
-    let dir = desk_saying("safe\n");
+    let dir = dir_printing("safe\n");
     dir.write("levels/a.in", SAMPLE_LEVEL);
     let mut session = Session::start(dir.command("judge froggie mine.sh --case levels --watch"));
     session.shows("passed 1 of 1").shows(WAITS);

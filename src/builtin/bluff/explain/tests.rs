@@ -1,9 +1,9 @@
 use insta::assert_snapshot;
 
 use super::*;
+use crate::builtin::bluff::mutants::Bug;
 use crate::builtin::bluff::tests::{SAMPLE, board};
 use crate::builtin::mutants::Mutant;
-use crate::builtin::mutants::bluff::Bug;
 use crate::generators::Generated;
 
 const ROOM: &str = "3 5 2 2 E/..X../...X./X....";

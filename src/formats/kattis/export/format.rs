@@ -37,7 +37,7 @@ impl Format {
     /// The contents of `problem.yaml`. It names no licence, since the problems are not ours.
     pub(super) fn metadata(self, assets: &ExportAssets, limits: Limits) -> String {
         let ExportAssets { title, uuid, source, memory_mib, .. } = assets;
-        let kind = match (self, assets.game.is_some()) {
+        let kind = match (self, assets.interactive.is_some()) {
             (Self::Legacy, true) => "validation: custom interactive",
             (Self::Legacy, false) => "validation: default",
             (Self::V2025_09, true) => "type: interactive",

@@ -7,5 +7,5 @@ mod serve;
 
 pub use crate::builtin::ExportAssets;
 pub use format::Format;
-pub use package::Package;
-pub use serve::Referee;
+pub use package::ExportedPackage;
+pub use serve::{ServedGame, serve};

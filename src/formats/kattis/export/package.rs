@@ -9,11 +9,11 @@ use super::folder::{self, Files};
 use super::format::REJECTED;
 use super::{ExportAssets, Format};
 use crate::builtin::BuiltIn;
-use crate::model::{Speaker, Transcript};
+use crate::model::{Dialogue, Speaker, Transcript};
 use crate::problem::{Expected, Problem};
 use crate::run::Pool;
 
-pub struct Package {
+pub struct ExportedPackage {
     format: Format,
     assets: &'static ExportAssets,
     files: Files,
@@ -23,16 +23,16 @@ pub struct Package {
     pub left_out: Vec<(String, &'static str)>,
 }
 
-impl Package {
+impl ExportedPackage {
     pub fn new(built_in: &'static BuiltIn, format: Format) -> Result<Self> {
         let (problem, assets) = (built_in.load(&Default::default()), built_in.assets);
         let (files, left_out) = Default::default();
         let mut package = Self { format, assets, files, cases: 0, submissions: 0, left_out };
         package.add(folder::METADATA, format.metadata(assets, problem.limits));
-        package.add(format.statement(), assets.amended(assets.statement));
+        package.add(format.statement(), assets.for_variant(assets.statement));
         package.add("input_validators/validator/validator.cpp", assets.input_validator);
-        if let Some(game) = &assets.game {
-            package.add(format.interactor(), assets.amended(game.interactor));
+        if let Some(game) = &assets.interactive {
+            package.add(format.interactor(), assets.for_variant(game.interactor));
         }
         package.add_data(&problem)?;
         package.add_submissions(&problem)?;
@@ -66,7 +66,7 @@ impl Package {
                 // Judges go by name, and the suite's order puts small cases first.
                 false => format!("data/secret/{secrets:03}-{}", case.name),
             };
-            if is_sample && let Some(game) = &self.assets.game {
+            if is_sample && let Some(game) = &self.assets.interactive {
                 self.add_interaction(
                     &stem,
                     &sample_game(problem, game.sample_moves, &input, &answer)?,
@@ -119,19 +119,11 @@ impl Package {
     }
 }
 
-/// The replies come from the built-in referee, so the sample cannot disagree with it.
+/// The replies come from the built-in interactor, so the sample cannot disagree with it.
 fn sample_game(problem: &Problem, moves: &str, input: &[u8], answer: &[u8]) -> Result<Transcript> {
-    let referee =
-        problem.visualizer.as_deref().and_then(|visualizer| visualizer.referee(input, None));
-    let mut referee = referee.context("the sample cannot be played")?;
-    let mut transcript = Transcript::default();
-    transcript.record(Speaker::Judge, &referee.opening());
-    let output = [moves.as_bytes(), answer.trim_ascii_end()].concat();
-    for line in output.split(|&byte| byte == b'\n') {
-        let mut reply = Vec::new();
-        referee.line(line, &mut reply).map_err(|wrong| anyhow!("the sample: {}", wrong.message))?;
-        transcript.record_line(Speaker::Program, line);
-        transcript.record(Speaker::Judge, &reply);
-    }
-    Ok(transcript)
+    let interactor = problem.visualizer.as_ref().and_then(|it| it.interactor(input, None));
+    let mut dialogue = Dialogue::new(interactor.context("the sample cannot be played")?);
+    dialogue.receive(&[moves.as_bytes(), answer].concat());
+    dialogue.ruling().map_err(|mistake| anyhow!("the sample: {}", mistake.message))?;
+    Ok(dialogue.transcript().clone())
 }

@@ -1,8 +1,32 @@
-//! How soon the suites and the fuzzer find each planted mistake.
+//! Plausible wrong programs that run in process, to measure the generators and the shrinker.
 
-use super::{Mutant, bluff, froggie};
-use crate::builtin::Instance;
+use std::fmt::Debug;
+
+use super::Instance;
 use crate::generators::{Extent, Generated, Request, generate};
+
+/// A correct program with one planted mistake.
+pub trait Mutant: Copy + Debug + 'static {
+    type Case: Generated;
+    /// The program without a mistake.
+    const CORRECT: Self;
+    const ALL: &'static [Self];
+
+    /// The class of its failure on `case`, if it fails.
+    fn failure(self, case: &Self::Case) -> Option<&'static str>;
+}
+
+/// Declares an enum of mistakes, with `None` for the correct program and a list of the others.
+macro_rules! mistakes {
+    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident,)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { None, $($(#[$doc])* $variant,)* }
+
+        const MISTAKES: &[$name] = &[$($name::$variant,)*];
+    };
+}
+pub(super) use mistakes;
 
 const SEEDS: u64 = 20;
 const BUDGET: u64 = 1000;
@@ -31,23 +55,13 @@ fn fuzzing<M: Mutant>() -> Vec<Vec<Option<u64>>> {
     cases_to_kill::<M>(None, Extent::Growing(M::Case::LARGEST))
 }
 
-fn assert_fuzzing_kills_all<M: Mutant>() {
+pub fn assert_fuzzing_kills_all<M: Mutant>() {
     let survivors = M::ALL.iter().zip(fuzzing::<M>()).filter(|(_, kills)| kills.contains(&None));
     let survivors: Vec<_> = survivors.collect();
     assert!(survivors.is_empty(), "{survivors:?}");
 }
 
-#[test]
-fn fuzzing_kills_every_bluff_mutant_within_1000_cases_on_20_seeds() {
-    assert_fuzzing_kills_all::<bluff::Bug>();
-}
-
-#[test]
-fn fuzzing_kills_every_froggie_mutant_within_1000_cases_on_20_seeds() {
-    assert_fuzzing_kills_all::<froggie::Bug>();
-}
-
-fn assert_suite_kills_all<M: Mutant>() {
+pub fn assert_suite_kills_all<M: Mutant>() {
     let suite = M::Case::suite();
     let survives = |mutant: &M| suite.iter().all(|(_, case)| mutant.failure(case).is_none());
     assert!(survives(&M::CORRECT));
@@ -55,13 +69,7 @@ fn assert_suite_kills_all<M: Mutant>() {
     assert!(survivors.is_empty(), "{survivors:?}");
 }
 
-#[test]
-fn the_suites_kill_every_mutant_and_pass_the_correct_programs() {
-    assert_suite_kills_all::<bluff::Bug>();
-    assert_suite_kills_all::<froggie::Bug>();
-}
-
-fn print_table<M: Mutant>(uniform_family: &str) {
+pub fn print_table<M: Mutant>(uniform_family: &str) {
     let summary = |mut kills: Vec<Option<u64>>| {
         kills.sort_by_key(|kill| kill.unwrap_or(u64::MAX));
         let median = kills[kills.len() / 2].map_or("–".to_owned(), |kill| kill.to_string());
@@ -77,11 +85,4 @@ fn print_table<M: Mutant>(uniform_family: &str) {
         let fails = suite.iter().filter(|(_, case)| mutant.failure(case).is_some()).count();
         println!("| `{mutant:?}` | {fails} | {} | {} |", summary(aimed), summary(uniform));
     }
-}
-
-#[test]
-#[ignore = "prints the tables of docs/fuzzing.md"]
-fn table_of_cases_to_kill() {
-    print_table::<froggie::Bug>("uniform");
-    print_table::<bluff::Bug>("scattered");
 }

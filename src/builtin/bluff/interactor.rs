@@ -3,9 +3,9 @@
 use super::map::Map;
 use super::{Bluff, Board, Command, Game};
 use crate::model::text::{counted, quoted};
-use crate::model::{Interactor, Mistake, Size, Speaker, Steps, Transcript};
+use crate::model::{Interactor, Mistake, Size, Steps};
 
-pub struct Referee {
+pub struct BluffInteractor {
     rules: Bluff,
     game: Game,
     max_steps: Option<u64>,
@@ -13,7 +13,7 @@ pub struct Referee {
     map: Option<Map>,
 }
 
-impl Referee {
+impl BluffInteractor {
     pub fn new(rules: Bluff, board: Board, max_steps: Option<u64>) -> Self {
         Self { rules, game: Game::new(board), max_steps, map: None }
     }
@@ -24,8 +24,8 @@ impl Referee {
 
     fn command(&mut self, command: Command, reply: &mut Vec<u8>) -> Result<(), Mistake> {
         let Some(moved) = self.game.play(command) else { return Ok(()) };
-        if let Some(most) = self.max_steps.filter(|&most| self.game.steps() > most) {
-            let message = format!("took more than the {} of --max-steps", counted(most, "step"));
+        if let Some(max) = self.max_steps.filter(|&max| self.game.steps() > max) {
+            let message = format!("took more than the {} of --max-steps", counted(max, "step"));
             return Err(Mistake { kind: "steps", message });
         }
         reply.extend_from_slice(if moved { b"1\n" } else { b"0\n" });
@@ -38,12 +38,15 @@ impl Referee {
                 self.map = Some(Map::default());
                 Ok(())
             }
-            (b"A", false) => Err(breach(line, "only bluff-dmoj has that line before the map")),
-            ([b'.' | b'X', ..], true) => {
-                Err(breach(line, "a line A must come before the map; without it, judge as bluff"))
+            (b"A", false) => {
+                Err(protocol_error(line, "only bluff-dmoj has that line before the map"))
             }
+            ([b'.' | b'X', ..], true) => Err(protocol_error(
+                line,
+                "a line A must come before the map; without it, judge as bluff",
+            )),
             ([b'.' | b'X', ..], false) => self.row(line),
-            _ => Err(breach(line, why_no_command(line))),
+            _ => Err(protocol_error(line, why_not_a_command(line))),
         }
     }
 
@@ -57,8 +60,8 @@ impl Referee {
                     let message = format!("the map has too many rows: the board is {size}");
                     Mistake { kind: "map", message }
                 }
-                (true, false) => breach(line, "nothing may follow the map"),
-                (false, _) => breach(line, why_no_row(line)),
+                (true, false) => protocol_error(line, "nothing may follow the map"),
+                (false, _) => protocol_error(line, why_not_a_row(line)),
             }));
         }
         map.push(line);
@@ -69,7 +72,7 @@ impl Referee {
     }
 }
 
-impl Interactor for Referee {
+impl Interactor for BluffInteractor {
     fn opening(&self) -> Vec<u8> {
         self.game.board().header().into_bytes()
     }
@@ -88,7 +91,7 @@ impl Interactor for Referee {
     }
 
     fn withheld(&self) -> Option<Mistake> {
-        let message = self.map.as_ref()?.flaw(&self.game.board().grid)?;
+        let message = self.map.as_ref()?.first_error(&self.game.board().grid)?;
         Some(Mistake { kind: "map", message })
     }
 
@@ -118,33 +121,27 @@ impl Interactor for Referee {
     }
 }
 
-/// The program's lines as the referee takes them: without blank ones, or trailing blanks.
-pub fn heard_lines(transcript: &Transcript) -> impl Iterator<Item = &[u8]> {
-    let own = transcript.lines().filter(|&(speaker, _)| speaker == Speaker::Program);
-    own.map(|(_, line)| line.trim_ascii_end()).filter(|line| !line.is_empty())
-}
-
-/// A map that looks transposed is heard out, so that it can be recognised.
+/// A map that looks transposed is read to its end, so that it can be recognised.
 fn rows_to_await(map: &Map, size: Size) -> usize {
     if map.size().columns == size.rows { size.rows.max(size.columns) } else { size.rows }
 }
 
-fn breach(line: &[u8], cause: &str) -> Mistake {
+fn protocol_error(line: &[u8], cause: &str) -> Mistake {
     Mistake { kind: "protocol", message: format!("printed {}: {cause}", quoted(line)) }
 }
 
-fn why_no_command(line: &[u8]) -> &'static str {
+fn why_not_a_command(line: &[u8]) -> &'static str {
     let only = |allowed: &[u8]| line.iter().all(|byte| allowed.contains(byte));
     match line {
         [b'f' | b'l' | b'r'] => "commands are capital letters",
         [b' ' | b'\t', ..] => "a line may not start with a blank",
         _ if only(b"FLR \t\r") => "each command needs a line of its own",
-        _ if only(b".xX") => why_no_row(line),
+        _ if only(b".xX") => why_not_a_row(line),
         _ => "expected F, L, R or the map; debug output belongs on stderr",
     }
 }
 
-fn why_no_row(line: &[u8]) -> &'static str {
+fn why_not_a_row(line: &[u8]) -> &'static str {
     let only = |allowed: &[u8]| line.iter().all(|byte| allowed.contains(byte));
     if Command::parse(line).is_some() {
         "no command may follow the start of the map"

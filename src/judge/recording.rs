@@ -11,22 +11,21 @@ use crate::files::Content;
 use crate::model::{JudgeFailure, MIB, Outcome, Transcript};
 use crate::problem::Problem;
 use crate::problem::TestCase;
-use crate::problem::interaction::{self, Replay};
-use crate::report::case_view::CaseView;
+use crate::problem::interaction;
 use crate::run::Pool;
 
 /// Four times what is saved of a game, which leaves room for UTF-16 and blanks.
-const TRANSCRIPT_BYTES: u64 = 8 * MIB;
-const SNIFFED_BYTES: u64 = 256;
+const MAX_TRANSCRIPT_BYTES: u64 = 8 * MIB;
+const INSPECTED_BYTES: u64 = 256;
 
 pub struct Recording {
     /// `None` unless it is built in.
     pub problem: Option<Problem>,
     pub case: TestCase,
-    transcript: Option<Transcript>,
+    pub transcript: Option<Transcript>,
     /// A file does not say how its program ended, so this is known only if the lines decide it.
-    outcome: Option<Outcome>,
-    explanation: String,
+    pub outcome: Option<Outcome>,
+    pub explanation: String,
 }
 
 struct Files {
@@ -44,20 +43,18 @@ impl Recording {
             Some(name) if !is_built_in(&name) && (name == "custom" || Path::new(name).exists()) => {
                 files.without_rules()
             }
-            Some(name) => files.as_problem(builtin::named(name)?.name)?.completed(),
-            None => files.as_likeliest()?.completed(),
+            Some(name) => files.as_problem(builtin::named(name)?.name)?.with_game(),
+            None => files.as_likeliest()?.with_game(),
         }
     }
 
-    pub fn case_view(&self) -> CaseView<'_> {
-        let Self { case, transcript, outcome, explanation, .. } = self;
-        CaseView { case, transcript: transcript.as_ref(), explanation, outcome: outcome.as_ref() }
-    }
-
     /// A game that nobody has played is played by the bundled solver.
-    fn completed(mut self) -> Result<Self> {
+    fn with_game(mut self) -> Result<Self> {
         let Some(problem) = &self.problem else { return Ok(self) };
-        if self.case_view().scene(problem.visualizer.as_deref()).is_some() {
+        let input = self.case.input.bytes()?;
+        let is_interactive =
+            problem.visualizer.as_ref().is_some_and(|it| it.interactor(&input, None).is_some());
+        if self.transcript.is_some() || !is_interactive {
             return Ok(self);
         }
         let solver =
@@ -72,7 +69,7 @@ impl Recording {
         let name = &mut self.case.name;
         self.case.notes.push(format!(
             "there is no {name}.interaction, so this is the bundled solver's game; \
-             for your own, give this case to `callbluff judge` with --trace or --html"
+             for your recording, give this case to `callbluff judge` with --trace or --html"
         ));
         *name += ", played by the bundled solver";
         Ok(self)
@@ -91,11 +88,11 @@ impl Files {
                 beside("in").with_context(|| format!("{name} has no .in file beside it"))?;
             return Ok(Self { input: Some(input), transcript: beside("interaction") });
         }
-        // Sniffing would use up the start of a pipe.
+        // Looking at the start would consume a pipe.
         let metadata = path.metadata().with_context(|| format!("cannot read {name}"))?;
         ensure!(metadata.is_file(), "{name} is not a plain file: save it to one first");
         let start =
-            files::head(path, SNIFFED_BYTES).with_context(|| format!("cannot read {name}"))?;
+            files::head(path, INSPECTED_BYTES).with_context(|| format!("cannot read {name}"))?;
         let has_marks = crate::files::decode(&start)
             .unwrap_or_else(|error| error.lossy)
             .trim_start()
@@ -108,7 +105,7 @@ impl Files {
 
     fn read_transcript(&self, speaks_first: bool) -> Result<Option<Transcript>> {
         let read = |path: &PathBuf| {
-            interaction::parse(&files::read(path, TRANSCRIPT_BYTES)?, speaks_first)
+            interaction::parse(&files::read(path, MAX_TRANSCRIPT_BYTES)?, speaks_first)
                 .map_err(|cause| anyhow!("{}: {cause}", path.display()))
         };
         self.transcript.as_ref().map(read).transpose()
@@ -121,15 +118,16 @@ impl Files {
 
     /// Among the built-in problems that the files fit, one whose protocol the game keeps to.
     fn as_likeliest(&self) -> Result<Recording> {
-        let attempts = BUILT_IN.iter().map(|own| self.as_problem(own.name));
-        let (fits, misfits): (Vec<_>, Vec<_>) = attempts.partition(Result::is_ok);
-        let is_breach =
-            |own: &Recording| own.outcome.as_ref().is_some_and(|it| it.kind == "protocol");
-        if let Some(recording) = fits.into_iter().flatten().min_by_key(is_breach) {
+        let attempts = BUILT_IN.iter().map(|problem| self.as_problem(problem.name));
+        let (fits, errors): (Vec<_>, Vec<_>) = attempts.partition(Result::is_ok);
+        let breaks_protocol = |recording: &Recording| {
+            recording.outcome.as_ref().is_some_and(|it| it.kind == "protocol")
+        };
+        if let Some(recording) = fits.into_iter().flatten().min_by_key(breaks_protocol) {
             return Ok(recording);
         }
         if let Some(error) =
-            misfits.into_iter().filter_map(Result::err).find(|it| it.is::<Mismatch>())
+            errors.into_iter().filter_map(Result::err).find(|it| it.is::<Mismatch>())
         {
             return Err(error);
         }
@@ -147,12 +145,12 @@ impl Files {
     fn as_problem(&self, name: &str) -> Result<Recording> {
         let problem = builtin::named(name)?.load(&Default::default());
         let visualizer = problem.visualizer.as_deref().context("this problem has no replays")?;
-        let recorded = self.read_transcript(true)?;
+        let recorded = self.read_transcript(true)?.map(|it| visualizer.corrected(it));
         let mut case = match &self.input {
             Some(path) => problem.read_case(path)?,
             None => {
                 let (name, input) =
-                    (self.name(), recorded.as_ref().and_then(|it| visualizer.input_behind(it)));
+                    (self.name(), recorded.as_ref().and_then(|it| visualizer.infer_input(it)));
                 let advice = format!(
                     "{name}: the transcript does not reveal its whole case: save that beside it as {name}.in"
                 );
@@ -160,23 +158,24 @@ impl Files {
             }
         };
         let (mut transcript, mut outcome, mut explanation) = (None, None, String::new());
-        if let Some((recorded, referee)) =
-            recorded.zip(visualizer.referee(&case.input.bytes()?, None))
+        if let Some((recorded, interactor)) =
+            recorded.zip(visualizer.interactor(&case.input.bytes()?, None))
         {
-            let replay = Replay::of(referee, &recorded).map_err(|cause| {
+            let replay = interaction::replay(interactor, &recorded).map_err(|cause| {
                 let path = self.transcript.as_deref().unwrap_or(Path::new("")).display();
                 Mismatch(format!("{path} is not a game on this case: {cause}"))
             })?;
-            let ruled = replay.outcome();
-            if !ruled.verdict.is_accepted() {
-                explanation = problem.evaluator.explain(&case, &ruled);
+            let replayed = replay.outcome();
+            if !replayed.verdict.is_accepted() {
+                explanation = problem.evaluator.explain(&case, &replayed);
             }
-            if replay.is_decided() || replay.has_erred() {
-                outcome = Some(ruled);
+            if interaction::is_decided(&replay) || replay.ruling_so_far().is_err() {
+                outcome = Some(replayed);
             } else {
                 case.notes.push("the transcript stops before the game is over".to_owned());
             }
-            transcript = Some(if recorded.is_cut() { recorded } else { replay.transcript });
+            transcript =
+                Some(if recorded.is_cut() { recorded } else { replay.transcript().clone() });
         }
         Ok(Recording { problem: Some(problem), case, transcript, outcome, explanation })
     }
@@ -194,13 +193,6 @@ impl Files {
 }
 
 /// The case is one of this problem's, but the transcript is of another.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 struct Mismatch(String);
-
-impl std::fmt::Display for Mismatch {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Mismatch {}

@@ -1,7 +1,7 @@
 //! Mistakes in solving Froggie.
 
-use super::{Mutant, mistakes};
-use crate::builtin::froggie::{Lane, Level, Move};
+use super::{Lane, Level, Move};
+use crate::builtin::mutants::{self, Mutant, mistakes};
 
 mistakes! {
     /// The first ten were seen in public solutions.
@@ -65,13 +65,13 @@ impl Bug {
         if self == Self::OneDigitStart && column > 9 {
             column /= 10;
         }
-        let most_moves = match self {
+        let max_moves = match self {
             Self::HundredMoves => 100,
             Self::NoRoomForLastMove => 199,
             _ => usize::MAX,
         };
         let mut waited = 0;
-        for &direction in level.walk.moves.iter().take(most_moves) {
+        for &direction in level.walk.moves.iter().take(max_moves) {
             let before = (row, column);
             match direction {
                 Move::Up => row -= 1,
@@ -150,7 +150,7 @@ impl Bug {
             let origin = if wraps { origin.rem_euclid(width) } else { origin };
             exists && (origin - offset) % interval == 0
         };
-        let mut run_ups = match self {
+        let mut distances = match self {
             _ if speed == 0 => return self != Self::NoParkedCars && has_car(cell),
             Self::LandingCellOnly => speed..=speed,
             Self::VacatedCellIsDeadly => 0..=speed,
@@ -158,6 +158,22 @@ impl Bug {
             Self::SweepOneLong => 1..=speed + 1,
             _ => 1..=speed,
         };
-        run_ups.any(|run_up| has_car(cell - sign * run_up))
+        distances.any(|distance| has_car(cell - sign * distance))
     }
+}
+
+#[test]
+fn fuzzing_kills_every_mutant_within_1000_cases_on_20_seeds() {
+    mutants::assert_fuzzing_kills_all::<Bug>();
+}
+
+#[test]
+fn the_suite_kills_every_mutant_and_passes_the_correct_program() {
+    mutants::assert_suite_kills_all::<Bug>();
+}
+
+#[test]
+#[ignore = "prints the table that docs/fuzzing.md summarises"]
+fn table_of_cases_to_kill() {
+    mutants::print_table::<Bug>("uniform");
 }

@@ -1,13 +1,13 @@
-// A game of Blind Man's Bluff, unpacked from its one letter a command, so that any step is at hand.
+// A game of Blind Man's Bluff, unpacked from its one letter a command, so that any step can be shown at once.
 
 /**
- * @typedef {object} ExpeditionData
+ * @typedef {object} GameData
  * @property {string[]} header
  * @property {string[]} board
  * @property {number} start A square, numbered in reading order.
  * @property {number} heading Clockwise from north.
- * @property {string} beats From "a" on: four times the event, plus the heading after it.
- * @property {string[]} closing The lines after the last command.
+ * @property {string} moves From "a" on: four times the event, plus the heading after it.
+ * @property {string[]} finalLines The lines after the last command.
  * @property {[number, number]} mapLines The range of those that are the map.
  * @property {string} marks A "!" for each square that was printed wrong.
  * @property {string} ending
@@ -17,14 +17,14 @@ const [TURNED_LEFT, TURNED_RIGHT, MOVED, HIT_OBSTACLE, HIT_EDGE] = [0, 1, 2, 3, 
 const NEVER = 2 ** 31 - 1;
 
 class Track {
-  /** @param {ExpeditionData} data */
-  constructor({ board, start, heading, beats }) {
+  /** @param {GameData} data */
+  constructor({ board, start, heading, moves }) {
     this.rows = board.length;
     this.columns = board[0].length;
-    this.commands = beats.length;
-    this.squares = new Uint16Array(beats.length + 1).fill(start);
-    this.headings = new Uint8Array(beats.length + 1).fill(heading);
-    this.events = new Int8Array(beats.length + 1).fill(-1);
+    this.commands = moves.length;
+    this.squares = new Uint16Array(moves.length + 1).fill(start);
+    this.headings = new Uint8Array(moves.length + 1).fill(heading);
+    this.events = new Int8Array(moves.length + 1).fill(-1);
     /** The step at which the fog lifts from each square. */
     this.probedAt = new Int32Array(this.rows * this.columns).fill(NEVER);
     this.probedAt[start] = 0;
@@ -33,8 +33,8 @@ class Track {
     this.countedTo = 0;
 
     const strides = [-this.columns, 1, this.columns, -1];
-    for (let step = 1; step <= beats.length; step++) {
-      const code = beats.charCodeAt(step - 1) - "a".charCodeAt(0);
+    for (let step = 1; step <= moves.length; step++) {
+      const code = moves.charCodeAt(step - 1) - "a".charCodeAt(0);
       const event = (this.events[step] = code >> 2);
       const ahead = this.squares[step - 1] + strides[(this.headings[step] = code & 3)];
       this.squares[step] = event === MOVED ? ahead : this.squares[step - 1];
@@ -42,11 +42,11 @@ class Track {
         this.probedAt[ahead] = Math.min(this.probedAt[ahead], step);
       }
     }
-    this.mostVisits = Math.max(...this.visitsAt(beats.length));
+    this.maxVisits = Math.max(...this.visitsAt(moves.length));
   }
 
   /**
-   * How often each square has been entered. It costs only the way from the step asked for last.
+   * How often each square has been entered. It costs only the steps between this one and the one asked for last.
    * @param {number} step
    */
   visitsAt(step) {

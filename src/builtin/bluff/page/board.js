@@ -1,10 +1,10 @@
 // Drawing a game of Blind Man's Bluff: the board, the walker, and at the end the printed map.
 
 const TRAIL_STEPS = 90;
-const MOST_TINY_FRAMES = 20;
+const MAX_TINY_FRAMES = 20;
 /** In CSS pixels. */
 const RULER = 22;
-const LEAST_LETTERED_SQUARE = 18;
+const MIN_LETTERED_SQUARE = 18;
 
 /** @type {(hex: string) => number[]} */
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -13,18 +13,18 @@ const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 
 const mixed = (from, to, part) => from.map((channel, at) => between(channel, to[at], part));
 
 /**
- * @param {ExpeditionData} data
+ * @param {GameData} data
  * @param {Track} track
  * @returns {Scene["draw"]}
  */
-function boardPainter({ board, closing, mapLines, marks }, track) {
+function boardPainter({ board, finalLines, mapLines, marks }, track) {
   const { rows, columns, commands, events, headings, probedAt } = track;
-  const truth = board.join("");
-  const printed = closing.slice(...mapLines);
+  const squares = board.join("");
+  const printed = finalLines.slice(...mapLines);
   const wrong = [...marks.matchAll(/!/g)].map(({ index }) => index);
   // One pixel a square, blown up in one call, keeps the largest board quick.
-  const sheet = new OffscreenCanvas(100, 100);
-  const sheetPen = /** @type {OffscreenCanvasRenderingContext2D} */ (sheet.getContext("2d"));
+  const bitmap = new OffscreenCanvas(100, 100);
+  const bitmapPen = /** @type {OffscreenCanvasRenderingContext2D} */ (bitmap.getContext("2d"));
 
   /**
    * Paints a grid into a part of the view, and then calls `overlay` with a square as the unit.
@@ -37,14 +37,14 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     const { pen, scale, colour } = view;
     const bytes = new Uint8ClampedArray(4 * rows * columns);
     for (let at = 0; at < rows * columns; at++) {
-      const own = colourAt(Math.floor(at / columns), at % columns);
-      if (own.length === 0) continue;
-      for (let channel = 0; channel < 3; channel++) bytes[4 * at + channel] = own[channel];
+      const rgb = colourAt(Math.floor(at / columns), at % columns);
+      if (rgb.length === 0) continue;
+      for (let channel = 0; channel < 3; channel++) bytes[4 * at + channel] = rgb[channel];
       bytes[4 * at + 3] = 255;
     }
-    sheetPen.putImageData(new ImageData(bytes, columns), 0, 0);
+    bitmapPen.putImageData(new ImageData(bytes, columns), 0, 0);
     pen.imageSmoothingEnabled = false;
-    pen.drawImage(sheet, 0, 0, columns, rows, left, top, columns * side, rows * side);
+    pen.drawImage(bitmap, 0, 0, columns, rows, left, top, columns * side, rows * side);
 
     const every = [1, 5, 10, 20].find((count) => count * side >= 19 * scale) ?? 50;
     for (let at = every; at <= Math.max(rows, columns); at += every) {
@@ -67,25 +67,25 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
   }
 
   /** @type {(view: View, step: number, isOver: boolean) => (row: number, column: number) => number[]} */
-  function known({ colour, showsHeat }, step, isOver) {
+  function known({ colour, showsOverlay }, step, isOver) {
     const names = ["fog", "fog-obstacle", "floor", "obstacle", "warm", "hot"];
     const [fog, shadow, floor, obstacle, warm, hot] = names.map(colour).map(channels);
     // Once the map is in, the fog thins, so that the two can be compared.
     const hidden = isOver ? mixed(fog, obstacle, 0.5) : shadow;
     // Heat would be taken for mistakes.
-    showsHeat &&= !isOver || wrong.length === 0;
+    showsOverlay &&= !isOver || wrong.length === 0;
     const visits = track.visitsAt(step);
     /** @type {number[][]} */
     const shades = [];
     const shade = (/** @type {number} */ count) => {
-      const heat = (2 * Math.log(count)) / Math.log(Math.max(track.mostVisits, 6));
+      const heat = (2 * Math.log(count)) / Math.log(Math.max(track.maxVisits, 6));
       return heat < 1 ? mixed(floor, warm, heat) : mixed(warm, hot, heat - 1);
     };
     return (row, column) => {
       const square = row * columns + column;
-      if (probedAt[square] > step) return truth[square] === "X" ? hidden : fog;
-      if (truth[square] === "X") return obstacle;
-      return showsHeat ? (shades[visits[square]] ??= shade(visits[square])) : floor;
+      if (probedAt[square] > step) return squares[square] === "X" ? hidden : fog;
+      if (squares[square] === "X") return obstacle;
+      return showsOverlay ? (shades[visits[square]] ??= shade(visits[square])) : floor;
     };
   }
 
@@ -133,7 +133,7 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
   function frameMistakes({ pen, colour }, pixel) {
     // Tiny squares get a frame wider than themselves, which helps only while they are few.
     const isTiny = pixel > 1 / 9;
-    if (isTiny && wrong.length > MOST_TINY_FRAMES) return;
+    if (isTiny && wrong.length > MAX_TINY_FRAMES) return;
     const inset = isTiny ? -6 * pixel : 0.06;
     pen.strokeStyle = colour("bad");
     pen.lineWidth = Math.max(0.06, 1.5 * pixel);
@@ -158,13 +158,13 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
     const showsMap = time > commands && printed.length > 0;
     const mapColumns = Math.min(100, Math.max(0, ...printed.map((row) => row.length)));
     const grids = [{ rows, columns }, { rows: Math.min(100, printed.length), columns: mapColumns }];
-    const [own, map] = arrange(grids.slice(0, showsMap ? 2 : 1), width, height, scale);
-    const pixel = scale / own.side;
+    const [actual, map] = arrange(grids.slice(0, showsMap ? 2 : 1), width, height, scale);
+    const pixel = scale / actual.side;
     const walked = Math.min(time, commands);
     const colourAt = known(view, Math.round(walked), showsMap);
-    if (!showsMap) return paint(view, own, colourAt, () => drawWalker(view, walked, pixel));
+    if (!showsMap) return paint(view, actual, colourAt, () => drawWalker(view, walked, pixel));
 
-    paint(view, own, colourAt, () => {
+    paint(view, actual, colourAt, () => {
       frameMistakes(view, pixel);
       drawSymbols(view, pixel, board);
     });
@@ -172,7 +172,7 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
       frameMistakes(view, pixel);
       drawSymbols(view, pixel, printed);
     });
-    label(view, "BOARD", own.left, own.top - 26 * scale, "left");
+    label(view, "BOARD", actual.left, actual.top - 26 * scale, "left");
     label(view, "PRINTED", map.left, map.top - 26 * scale, "left");
   };
 }
@@ -184,7 +184,7 @@ function boardPainter({ board, closing, mapLines, marks }, track) {
  * @param {string[]} lines
  */
 function drawSymbols({ pen, colour }, pixel, lines) {
-  if (pixel > 1 / LEAST_LETTERED_SQUARE) return;
+  if (pixel > 1 / MIN_LETTERED_SQUARE) return;
   const [dot, cross] = [colour("quiet"), colour("card")];
   Object.assign(pen, { strokeStyle: cross, lineWidth: 0.06 });
   for (const [y, line] of lines.entries()) {

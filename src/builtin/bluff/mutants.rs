@@ -1,9 +1,9 @@
 //! Mistakes in a depth-first solver of Blind Man's Bluff.
 
-use super::{Mutant, mistakes};
-use crate::builtin::bluff::{Bluff, Board};
+use super::{Bluff, Board};
+use crate::builtin::mutants::{self, Mutant, mistakes};
 use crate::builtin::{Instance, Protocol, Rules};
-use crate::model::{Interactor, Size, Speaker, Transcript};
+use crate::model::{Dialogue, Size, Transcript};
 
 mistakes! {
     Bug {
@@ -56,7 +56,7 @@ type Outcome<T = ()> = Result<T, &'static str>;
 
 impl Bug {
     pub fn play(self, board: &Board) -> (Outcome, Transcript) {
-        let Protocol::Interactive(judge) = Bluff::PEG.protocol(board, None) else {
+        let Protocol::Interactive(interactor) = Bluff::PEG.protocol(board, None) else {
             unreachable!("the game is interactive")
         };
         let Size { mut rows, mut columns } = board.size();
@@ -74,8 +74,7 @@ impl Bug {
         }
         let mut solver = Solver {
             bug: self,
-            judge,
-            transcript: Transcript::default(),
+            dialogue: Dialogue::new(interactor),
             size: Size { rows, columns },
             heading,
             known: vec![None; 100 * 100],
@@ -84,7 +83,7 @@ impl Bug {
             obstacles: 0,
         };
         let outcome = solver.explore((row, column)).and_then(|()| solver.print());
-        (outcome, solver.transcript)
+        (outcome, solver.dialogue.transcript().clone())
     }
 }
 
@@ -92,8 +91,7 @@ type Square = (usize, usize);
 
 struct Solver {
     bug: Bug,
-    judge: Box<dyn Interactor>,
-    transcript: Transcript,
+    dialogue: Dialogue,
     size: Size,
     heading: usize,
     /// Whether each square is free.
@@ -199,11 +197,11 @@ impl Solver {
 
     fn step(&mut self, direction: usize) -> Outcome<bool> {
         while self.heading != direction {
-            self.say(if self.bug == Bug::WrongTurn { b"L" } else { b"R" })?;
+            self.send(if self.bug == Bug::WrongTurn { b"L" } else { b"R" })?;
             self.heading = (self.heading + 1) % 4;
         }
         self.steps += 1;
-        Ok(self.say(b"F")? == b"1\n")
+        Ok(self.send(b"F")? == b"1\n")
     }
 
     fn print(&mut self) -> Outcome {
@@ -220,17 +218,33 @@ impl Solver {
                 if self.known[self.key(square)] == Some(true) { b'.' } else { b'X' }
             };
             let line: Vec<_> = (0..width).map(symbol).collect();
-            self.say(&line)?;
+            self.send(&line)?;
         }
-        self.judge.finished().map_err(|mistake| mistake.kind)
+        self.dialogue.ruling().map_err(|mistake| mistake.kind)
     }
 
-    fn say(&mut self, line: &[u8]) -> Outcome<Vec<u8>> {
-        let mut reply = Vec::new();
+    fn send(&mut self, line: &[u8]) -> Outcome<Vec<u8>> {
         self.commands += 1;
-        self.transcript.record_line(Speaker::Program, line);
-        self.judge.line(line, &mut reply).map_err(|mistake| mistake.kind)?;
-        self.transcript.record(Speaker::Judge, &reply);
+        let reply = self.dialogue.receive_line(line).to_vec();
+        if self.dialogue.is_rejected() {
+            self.dialogue.ruling().map_err(|mistake| mistake.kind)?;
+        }
         Ok(reply)
     }
+}
+
+#[test]
+fn fuzzing_kills_every_mutant_within_1000_cases_on_20_seeds() {
+    mutants::assert_fuzzing_kills_all::<Bug>();
+}
+
+#[test]
+fn the_suite_kills_every_mutant_and_passes_the_correct_program() {
+    mutants::assert_suite_kills_all::<Bug>();
+}
+
+#[test]
+#[ignore = "prints the table that docs/fuzzing.md summarises"]
+fn table_of_cases_to_kill() {
+    mutants::print_table::<Bug>("scattered");
 }

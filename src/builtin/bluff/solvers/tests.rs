@@ -6,17 +6,17 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::builtin::bluff::{Bluff, Board, Grid, Heading, Square, Walker};
-use crate::builtin::froggie::Level;
+use crate::builtin::tests::cases;
 use crate::builtin::{Instance, Protocol, Rules};
-use crate::generators::{Extent, Generated, Request, generate};
-use crate::model::{Interactor, Size, Steps};
+use crate::generators::{Extent, Generated};
+use crate::model::{Dialogue, Size, Steps};
 
 type Player = fn(&mut dyn BufRead, &mut dyn Write, &str) -> Option<()>;
 const PLAYERS: [Player; 2] = [nearest::play, depth_first::play];
 
-/// Both ends of a solver's pipes. It takes whole lines only.
+/// Both ends of a solver's pipes.
 struct Judge {
-    referee: RefCell<Box<dyn Interactor>>,
+    dialogue: RefCell<Dialogue>,
     replies: RefCell<VecDeque<u8>>,
 }
 
@@ -28,11 +28,7 @@ impl Read for &Judge {
 
 impl Write for &Judge {
     fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
-        let mut reply = Vec::new();
-        for line in lines.split(|&byte| byte == b'\n') {
-            self.referee.borrow_mut().line(line, &mut reply).unwrap();
-        }
-        self.replies.borrow_mut().extend(reply);
+        self.replies.borrow_mut().extend(self.dialogue.borrow_mut().receive(lines));
         Ok(lines.len())
     }
 
@@ -43,12 +39,14 @@ impl Write for &Judge {
 
 /// Plays a game, which must be accepted.
 fn steps(player: Player, rules: Bluff, before_map: &str, board: &Board) -> Steps {
-    let Protocol::Interactive(referee) = rules.protocol(board, None) else { unreachable!() };
-    let judge = Judge { replies: RefCell::new(referee.opening().into()), referee: referee.into() };
+    let Protocol::Interactive(interactor) = rules.protocol(board, None) else { unreachable!() };
+    let dialogue = Dialogue::new(interactor);
+    let replies = RefCell::new(dialogue.replies().to_vec().into());
+    let judge = Judge { replies, dialogue: dialogue.into() };
     player(&mut BufReader::new(&judge), &mut &judge, before_map).unwrap();
-    let referee = judge.referee.into_inner();
-    assert_eq!(referee.finished(), Ok(()), "{board}");
-    referee.steps()
+    let dialogue = judge.dialogue.into_inner();
+    assert_eq!(dialogue.ruling(), Ok(()), "{board}");
+    dialogue.interactor().steps()
 }
 
 /// Steps as a multiple of the bound, on each board.
@@ -63,11 +61,6 @@ fn mean(ratios: &[f64]) -> f64 {
 
 fn worst(ratios: &[f64]) -> f64 {
     ratios.iter().copied().fold(0.0, f64::max)
-}
-
-fn cases<I: Generated>(family: Option<&str>, extent: Extent, count: u64, disputed: bool) -> Vec<I> {
-    let case = |index| generate(&Request { seed: 1, index, family, extent, disputed }).unwrap().1;
-    (0..count).map(case).collect()
 }
 
 /// Boards whose squares are obstacles with a chance of 30%, before they are made fair.
@@ -129,17 +122,6 @@ fn table_of_steps() {
 }
 
 #[test]
-fn both_froggie_solvers_agree_with_the_rules() {
-    let suite = Level::suite().into_iter().map(|(_, level)| level);
-    let random = [false, true].map(|it| cases(None, Extent::UpTo(Level::LARGEST), 1000, it));
-    for level in Level::every(Size::new(1, 4)).chain(suite).chain(random.into_iter().flatten()) {
-        let (input, answer) = (level.to_string(), level.answer());
-        assert_eq!(simulation::solve(&input), Some(answer.trim()), "{input}");
-        assert_eq!(closed_form::solve(&input), Some(answer.trim()), "{input}");
-    }
-}
-
-#[test]
 fn a_bluff_solver_gives_up_when_its_output_is_closed() {
     for player in PLAYERS {
         let mut full: &mut [u8] = &mut [];
@@ -155,11 +137,5 @@ proptest! {
         for player in PLAYERS {
             player(&mut input.as_bytes(), &mut io::sink(), "");
         }
-    }
-
-    #[test]
-    fn no_input_panics_a_froggie_solver(input in "[0-2] ([0-9]{1,2} ){2,9}[UDLRx]{0,9}|\\PC*") {
-        simulation::solve(&input);
-        closed_form::solve(&input);
     }
 }

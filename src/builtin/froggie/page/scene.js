@@ -9,7 +9,7 @@
  * @property {number[]} swept For each lane, a bit for each column that is deadly in this step.
  *
  * @typedef {{interval: number, speed: number, flow: number}} Lane
- * @typedef {{width: number, lanes: Lane[], frames: Frame[], isHit: boolean}} CrossingData
+ * @typedef {{width: number, lanes: Lane[], frames: Frame[], isHit: boolean}} LevelData
  */
 
 const CAR_COLOURS = ["#5aa9ff", "#f5f0e6", "#c792f5", "#56d4dd"];
@@ -19,10 +19,10 @@ const INK = "#182030";
 const QUARTER_TURNS = { "": 0, U: 0, R: 1, D: 2, L: 3 };
 
 /**
- * @param {CrossingData} data
+ * @param {LevelData} data
  * @returns {Scene}
  */
-function crossing({ width, lanes, frames, isHit }) {
+function createScene({ width, lanes, frames, isHit }) {
   const rows = lanes.length + 2;
   const last = frames.length - 1;
 
@@ -119,7 +119,6 @@ function crossing({ width, lanes, frames, isHit }) {
     last,
     rows,
     columns: width,
-    hasHeat: false,
     legend: [["swept", "deadly in this step"], ["frog", "her path"]],
     caption: (step) => frames[step].caption[0].toUpperCase() + frames[step].caption.slice(1),
     draw,
