@@ -64,14 +64,18 @@ fn verdicts_hold() -> bool {
         bring(&[&format!("solutions/bluff/accepted/{solver}")]);
         solver_runs = judge(solver, solver, "AC");
     }
-    let copies = (RUNS - solver_runs).div_ceil(zoo::animals().count());
+    let copies = (RUNS - solver_runs).div_ceil(zoo::behaviours().count());
     fs::write(format!("{WORK}/sample.in"), "2\n2\n1\n1\nN\n..\nX.\n").unwrap();
-    for animal in zoo::animals() {
-        bring(&[&format!("tests/zoo/{}", animal.file)]);
+    for behaviour in zoo::behaviours() {
+        bring(&[&format!("tests/zoo/{}", behaviour.file)]);
         let cases = "--case sample.in ".repeat(copies);
-        let arguments = format!("{} {cases} --time-limit {}", animal.file, animal.time_limit());
-        let so_far = judge(&arguments, animal.act, animal.verdict);
-        eprintln!("{so_far:>6} {} {} {} {}", animal.file, animal.act, animal.verdict, animal.cause);
+        let arguments =
+            format!("{} {cases} --time-limit {}", behaviour.file, behaviour.time_limit());
+        let so_far = judge(&arguments, behaviour.act, behaviour.verdict);
+        eprintln!(
+            "{so_far:>6} {} {} {} {}",
+            behaviour.file, behaviour.act, behaviour.verdict, behaviour.cause
+        );
     }
     println!("{differing} differing verdicts in {runs} runs, beside {} spinning threads", cores());
     differing == 0

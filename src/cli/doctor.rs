@@ -23,7 +23,8 @@ pub fn run() -> Result<Status> {
         vec![one_line(name.as_bytes()), mark, one_line(detail.as_bytes())]
     };
     let heading = |title: &str| vec![styled(QUIET, title)];
-    let shown = |path: Option<&Path>| path.map(|own| own.display().to_string()).unwrap_or_default();
+    let shown =
+        |path: Option<&Path>| path.map(|path| path.display().to_string()).unwrap_or_default();
 
     let mut rows = vec![heading("toolchains")];
     for language in builder.languages.all() {
@@ -33,8 +34,8 @@ pub fn run() -> Result<Status> {
         });
     }
     rows.extend([Vec::new(), heading("kernel")]);
-    for (name, works, purpose) in sys::features() {
-        rows.push(row(name, works, &format!("for {purpose}")));
+    for feature in sys::features() {
+        rows.push(row(feature.name, feature.works, &feature.detail));
     }
     let (cache, file) = (builder.cache.writable_root(), Languages::user_file());
     rows.extend([

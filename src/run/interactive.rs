@@ -12,6 +12,7 @@ use anyhow::Result;
 use super::result::RunResult;
 use super::verdict::Exchange;
 use crate::build::Program;
+use crate::model::text::counted;
 use crate::model::{Mistake, Outcome, Speaker, Transcript};
 use crate::sys::supervisor::{KillReason, Output, Stream, Supervisor};
 
@@ -19,15 +20,21 @@ use crate::sys::supervisor::{KillReason, Output, Stream, Supervisor};
 const MAX_BACKLOG_BYTES: usize = 1 << 20;
 /// For each byte that the contestant prints, the interactor may print this many over its limit.
 const REPLY_BYTES_PER_BYTE: u64 = 64;
-/// Where `/proc` cannot show that the interactor reads, it gets end-of-file after this much time.
+/// Once the contestant has failed, how long the interactor has to find an earlier mistake.
 const GRACE: Duration = Duration::from_secs(2);
 const MAX_LINE_BYTES: usize = 64 << 10;
+const CLOSED_STDOUT: &str =
+    "The interactor closed its stdout early, so the program saw end-of-file.";
 
 pub struct InteractiveRun {
     pub contestant: RunResult,
     pub interactor: RunResult,
+    /// How many lines the contestant printed, blank ones aside.
+    pub exchanges: u64,
+    is_over_cap: bool,
+    interactor_closed_stdout: bool,
     /// Whether the interactor ended without having seen the end of the contestant's output.
-    interactor_ended_first: bool,
+    pub interactor_ended_first: bool,
     transcript: Transcript,
     partial_line: Vec<u8>,
 }
@@ -38,15 +45,33 @@ impl InteractiveRun {
         self.contestant.kill_reason == Some(KillReason::Deadlock)
     }
 
+    /// Whether we killed the interactor because the contestant had failed. It then has no ruling.
+    pub fn interactor_was_stopped(&self) -> bool {
+        self.interactor.kill_reason == Some(KillReason::Decided)
+    }
+
     /// `ruling` is the interactor's. The caller deals with an interactor that itself failed.
     pub fn outcome(self, ruling: Result<(), Mistake>) -> Outcome {
         let (written, missing) =
             if self.interactor_ended_first { (ruling, Ok(())) } else { (Ok(()), ruling) };
+        let written = written.and(if self.is_over_cap { Err(self.cap_mistake()) } else { Ok(()) });
         let Self { contestant, transcript, partial_line, .. } = self;
         let exchange =
             Exchange { transcript: &transcript, partial_line: &partial_line, silence_hint: None };
-        let outcome = contestant.interactive_outcome(written, missing, exchange);
+        let mut outcome = contestant.interactive_outcome(written, missing, exchange);
+        if self.interactor_closed_stdout
+            && !self.interactor_ended_first
+            && !outcome.verdict.is_accepted()
+        {
+            outcome.message += &format!("\n{CLOSED_STDOUT}");
+        }
         Outcome { transcript: Some(transcript), ..outcome }
+    }
+
+    fn cap_mistake(&self) -> Mistake {
+        let message =
+            format!("printed more than the {} of --max-steps", counted(self.exchanges, "line"));
+        Mistake { kind: "steps", message }
     }
 }
 
@@ -56,13 +81,15 @@ pub fn relay(
     buffer: &mut [u8],
     programs: [&Program; 2],
     accepts: &dyn Fn(&RunResult) -> bool,
+    max_exchanges: Option<u64>,
 ) -> Result<InteractiveRun> {
-    let mut recorder = Recorder::default();
+    let mut recorder = Recorder { max_exchanges, ..Recorder::default() };
     let mut failed_at = None;
     let (mut interactor_ended_first, mut has_ruled) = (true, false);
+    let mut interactor_closed_stdout = false;
     while !supervisor.is_finished() {
         if let Some(Output { child, stream: Stream::Stdout, bytes }) = supervisor.step(buffer)? {
-            recorder.record(child, bytes);
+            let bytes = recorder.record(child, bytes);
             supervisor.children[1 - child].process.stdin.send(bytes);
         }
         let [contestant, interactor] = &mut supervisor.children;
@@ -71,6 +98,16 @@ pub fn relay(
         interactor.process.is_stdout_paused = contestant.process.is_alive()
             && interactor.process.is_alive()
             && contestant.process.stdin.backlog_bytes() > MAX_BACKLOG_BYTES;
+        if recorder.is_over_cap {
+            contestant.kill(KillReason::Decided)?;
+        }
+        if interactor.closed_stdout
+            && contestant.process.is_alive()
+            && interactor.process.is_alive()
+        {
+            interactor_closed_stdout = true;
+            contestant.process.stdin.close();
+        }
 
         if interactor.process.is_finished() && !std::mem::replace(&mut has_ruled, true) {
             match accepts(&RunResult::of(interactor, programs[1])?) {
@@ -78,26 +115,38 @@ pub fn relay(
                 false => contestant.kill(KillReason::Decided)?,
             }
         }
-        if contestant.process.is_finished()
-            && interactor.process.is_alive()
-            && interactor_ended_first
+        if !contestant.process.is_finished() || !interactor.process.is_alive() {
+            continue;
+        }
+        let now = interactor.monitor.wall();
+        if failed_at.is_none() && interactor_ended_first {
+            let has_failed = RunResult::of(contestant, programs[0])?.fault().is_some();
+            failed_at = (has_failed || recorder.is_over_cap).then_some(now);
+        }
+        let wants_more = failed_at.is_none() || interactor.is_starved();
+        if failed_at.is_some_and(|then| now > then + GRACE) || (wants_more && recorder.is_over_cap)
         {
-            let now = interactor.monitor.wall();
-            if failed_at.is_none() && RunResult::of(contestant, programs[0])?.fault().is_some() {
-                failed_at = Some(now);
-            }
-            if failed_at.is_none_or(|then| interactor.is_starved() || now > then + GRACE) {
-                interactor.process.stdin.close();
-                interactor_ended_first = false;
-            }
+            interactor.kill(KillReason::Decided)?;
+        } else if wants_more {
+            interactor.process.stdin.close();
+            interactor_ended_first = false;
         }
     }
-    let Recorder { mut transcript, partial_lines: [partial_line, partial_reply] } = recorder;
+    let Recorder {
+        mut transcript,
+        partial_lines: [partial_line, partial_reply],
+        exchanges,
+        is_over_cap,
+        ..
+    } = recorder;
     transcript.record(Speaker::Judge, &partial_reply);
     transcript.record(Speaker::Program, &partial_line);
     Ok(InteractiveRun {
         contestant: RunResult::of(&supervisor.children[0], programs[0])?,
         interactor: RunResult::of(&supervisor.children[1], programs[1])?,
+        exchanges,
+        is_over_cap,
+        interactor_closed_stdout,
         interactor_ended_first,
         transcript,
         partial_line,
@@ -108,18 +157,32 @@ pub fn relay(
 struct Recorder {
     transcript: Transcript,
     partial_lines: [Vec<u8>; 2],
+    exchanges: u64,
+    max_exchanges: Option<u64>,
+    is_over_cap: bool,
 }
 
 impl Recorder {
-    fn record(&mut self, child: usize, output: &[u8]) {
+    /// Returns the part of `output` that is within the cap on exchanges.
+    fn record<'a>(&mut self, child: usize, output: &'a [u8]) -> &'a [u8] {
         let speaker = [Speaker::Program, Speaker::Judge][child];
-        let line = &mut self.partial_lines[child];
+        let (line, mut length) = (&mut self.partial_lines[child], 0);
+        let is_blank = |text: &[u8]| text.trim_ascii_start().is_empty();
         for piece in output.split_inclusive(|&byte| byte == b'\n') {
+            if speaker == Speaker::Program && is_blank(line) && !is_blank(piece) {
+                self.is_over_cap = self.max_exchanges == Some(self.exchanges);
+                self.exchanges += u64::from(!self.is_over_cap);
+            }
+            if speaker == Speaker::Program && self.is_over_cap {
+                break;
+            }
+            length += piece.len();
             line.extend_from_slice(&piece[..piece.len().min(MAX_LINE_BYTES - line.len())]);
             if piece.ends_with(b"\n") {
                 self.transcript.record(speaker, line);
                 line.clear();
             }
         }
+        &output[..length]
     }
 }

@@ -1,5 +1,6 @@
 //! Running a program on a case, and ruling on what it did. Nothing here knows any problem.
 
+mod batch;
 mod cancel;
 mod game;
 mod interactive;
@@ -10,7 +11,11 @@ mod serve;
 mod verdict;
 mod worker;
 
+pub use batch::FileIo;
 pub use pool::Pool;
 pub use result::RunResult;
 pub use serve::serve_stdio;
+pub use verdict::stack_warning;
 pub use worker::Worker;
+
+pub use crate::sys::supervisor::Stream;

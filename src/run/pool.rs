@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use super::cancel::CancelToken;
 use super::worker::Worker;
 use crate::model::{Interrupted, JudgeFailure};
+use crate::sys;
 
 pub struct Pool {
     workers: Vec<Worker>,
@@ -19,6 +20,7 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(jobs: usize) -> Self {
+        sys::raise_resource_limits();
         Self { workers: (0..jobs.max(1)).map(|_| Worker::new()).collect(), deadline: None }
     }
 
@@ -52,7 +54,8 @@ impl Pool {
             let mut starts = self.workers.iter_mut().take(max_threads).map(start).peekable();
             // With fewer threads than asked for, the work is only slower.
             if let Some(Err(error)) = starts.next_if(Result::is_err) {
-                return Err(error).context(JudgeFailure::new("cannot start a thread"));
+                return Err(sys::name_resource_limit(error))
+                    .context(JudgeFailure::new("cannot start a thread"));
             }
             let threads: Vec<_> = starts.flatten().collect();
             let join = |thread: thread::ScopedJoinHandle<'_, _>| {

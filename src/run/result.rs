@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::build::{Language, Program};
-use crate::model::{Limits, Usage};
-use crate::sys::Ending;
+use crate::model::{Limits, MIB, Usage};
 use crate::sys::supervisor::{Child, KillReason, Runtime};
+use crate::sys::{self, Ending};
 
 #[derive(Clone, Debug)]
 pub struct RunResult {
@@ -26,6 +26,10 @@ pub struct RunResult {
     pub left_input_unread: bool,
     /// It closed stdout and lived on.
     pub closed_stdout: bool,
+    /// The stack that it had, if the user's shell allows less than the memory limit.
+    pub small_stack_bytes: Option<u64>,
+    /// If its output is empty, some names of files that it left in its working folder.
+    pub created_files: Vec<String>,
 }
 
 impl RunResult {
@@ -36,22 +40,25 @@ impl RunResult {
         let noise = languages().flat_map(|language| &language.noise).map(String::as_str);
         let stderr = child.stderr.without(noise);
         let text = String::from_utf8_lossy(&stderr);
-        let mut reports = languages().flat_map(|language| &language.out_of_memory);
+        let is_clean = exit.ending == Ending::Exited(0);
         Ok(Self {
             ending: exit.ending.clone(),
             kill_reason: *kill_reason,
             usage: Usage {
                 cpu: exit.cpu.max(monitor.cpu),
-                wall: *wall,
+                wall: wall.saturating_sub(child.user_time),
                 memory_kib: exit.memory_kib.max(monitor.memory_kib),
             },
             limits: program.limits,
             allowance_mib: allowance_mib(program, &monitor.executables),
-            reported_no_memory: !text.is_empty() && reports.any(|report| text.contains(report)),
+            reported_no_memory: !text.is_empty()
+                && languages().any(|language| reports_no_memory(language, &text, is_clean)),
             language: languages_seen(program, &monitor.executables).next().cloned(),
             left_input_unread: process.stdin.was_refused()
                 || (kill_reason.is_none() && process.stdin.has_unread()),
             closed_stdout: child.closed_stdout,
+            small_stack_bytes: if is_clean { None } else { small_stack(&program.limits) },
+            created_files: Vec::new(),
             stderr,
         })
     }
@@ -68,6 +75,20 @@ impl RunResult {
     pub fn has_aborted(&self) -> bool {
         self.kill_reason.is_none() && self.exit_code().is_none()
     }
+}
+
+/// After a clean exit only the report of a thread that died counts, since a program can print
+/// anything to stderr.
+fn reports_no_memory(language: &Language, stderr: &str, is_clean_exit: bool) -> bool {
+    let thread_error = || language.thread_error.iter().filter_map(|mark| stderr.find(mark)).min();
+    let start = if is_clean_exit { thread_error() } else { Some(0) };
+    start.is_some_and(|start| {
+        language.out_of_memory.iter().any(|mark| stderr[start..].contains(mark))
+    })
+}
+
+pub(super) fn small_stack(limits: &Limits) -> Option<u64> {
+    sys::max_stack_bytes().filter(|&bytes| bytes < limits.memory_mib * MIB)
 }
 
 pub(super) fn runtime(program: &Program, executables: &[String]) -> Runtime {

@@ -4,8 +4,10 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
+use super::result;
 use crate::build::Program;
-use crate::sys::Runner;
+use crate::sys::supervisor::{Budget, Child};
+use crate::sys::{Input, Process, Runner};
 
 /// Enough for a contestant, generator, validator, reference, interactor and checker, warm and cold.
 const MAX_RUNNERS: usize = 12;
@@ -57,4 +59,15 @@ impl Runners {
             self.idle.drain(..self.idle.len().saturating_sub(MAX_RUNNERS));
         }
     }
+}
+
+pub fn spawn<'a>(
+    runner: &'a mut Runner,
+    program: &'a Program,
+    arguments: &[OsString],
+    input: Input<'_>,
+) -> Result<Child<'a>> {
+    let runtime = Box::new(|executables: &[String]| result::runtime(program, executables));
+    let budget = Budget { limits: program.limits, counts_stderr: program.counts_stderr, runtime };
+    Ok(Child::new(Process::spawn(runner, arguments, input)?, budget))
 }

@@ -1,8 +1,8 @@
 //! The verdict on a run, as a pure function of its result.
 
-use super::result::RunResult;
+use super::result::{RunResult, small_stack};
 use crate::model::text::quoted;
-use crate::model::{MIB, Mistake, Outcome, Speaker, Transcript, Verdict};
+use crate::model::{Limits, MIB, Mistake, Outcome, Speaker, Transcript, Verdict};
 use crate::sys::Ending;
 use crate::sys::supervisor::{KillReason, MAX_PROCESSES};
 
@@ -40,8 +40,10 @@ impl RunResult {
             (Verdict::IdleLimit, cause)
         } else if kill_reason == Some(KillReason::Processes) {
             (Verdict::RunTimeError, format!("had more than {MAX_PROCESSES} processes at once"))
-        } else if let (true, Ending::Crashed { cause, .. }) = (has_crashed, ending) {
-            (Verdict::RunTimeError, format!("killed by {cause}"))
+        } else if let (true, Ending::Crashed { cause, is_bad_access }) = (has_crashed, ending) {
+            let stack = self.small_stack_bytes.filter(|_| *is_bad_access).map(describe_small_stack);
+            let hint = stack.map(|stack| format!(", perhaps from deep recursion: {stack}"));
+            (Verdict::RunTimeError, format!("killed by {cause}{}", hint.unwrap_or_default()))
         } else if let Some(status @ 1..) = self.exit_code() {
             (Verdict::RunTimeError, format!("exited with status {status}"))
         } else {
@@ -163,6 +165,16 @@ impl RunResult {
     }
 }
 
+/// To be shown before a run whose program cannot be given all the stack that `limits` allow.
+pub fn stack_warning(limits: &Limits) -> Option<String> {
+    let stack = describe_small_stack(small_stack(limits)?);
+    Some(format!("{stack}, so deep recursion may crash; start from a shell without that limit"))
+}
+
+fn describe_small_stack(bytes: u64) -> String {
+    format!("`ulimit -s` holds the stack to {} MiB", bytes as f64 / MIB as f64)
+}
+
 /// Such as `it printed "R", "F"; the judge sent "1"`.
 fn describe_lines(lines: &[(Speaker, &[u8])]) -> String {
     let turn = |turn: &[(Speaker, &[u8])]| {
@@ -179,7 +191,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::model::{Limits, Usage};
+    use crate::model::Usage;
 
     #[test]
     fn each_verdict_hides_all_that_come_after_it() {
@@ -194,6 +206,8 @@ mod tests {
             language: None,
             left_input_unread: false,
             closed_stdout: false,
+            small_stack_bytes: None,
+            created_files: Vec::new(),
         };
         let mistake = |kind| Err(Mistake { kind, message: String::new() });
         let transcript = Transcript::default();

@@ -2,23 +2,20 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::batch::{BatchRun, FileIo, Sink};
 use super::cancel::CancelToken;
 use super::game;
 use super::interactive::{self, InteractiveRun};
-use super::result::{self, RunResult};
-use super::runners::Runners;
+use super::result::RunResult;
+use super::runners::{Runners, spawn};
 use crate::build::Program;
 use crate::files::{Content, Spool};
 use crate::model::{Interactor, JudgeFailure, Outcome};
-use crate::sys::supervisor::{Budget, Child, Output, READ_BYTES, Stream, Supervisor};
-use crate::sys::{Core, Input, Process, Runner};
-
-/// Waiting this long for the end alone makes most batch runs cost one wake-up, not one per write.
-const QUICK_EXIT: Duration = Duration::from_millis(5);
+use crate::sys::supervisor::{READ_BYTES, Stream, Supervisor};
+use crate::sys::{Core, Input, Runner};
 
 /// A finished run that read a file and had its output collected.
 pub struct Batch {
@@ -31,8 +28,6 @@ pub struct Worker {
     pub(super) cancel: CancelToken,
     runners: Runners,
     buffer: Box<[u8]>,
-    /// Set once a warm start has changed a result.
-    distrusts_warm: bool,
 }
 
 impl Worker {
@@ -42,20 +37,15 @@ impl Worker {
             cancel: CancelToken::new(None),
             runners: Runners::default(),
             buffer: vec![0; READ_BYTES].into(),
-            distrusts_warm: false,
         }
     }
 
     /// Makes `attempt` with warm starts where it can, and tells whether there was any.
     pub fn warmly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        (self.runners.may_warm, self.runners.ran_warm) = (!self.distrusts_warm, false);
+        (self.runners.may_warm, self.runners.ran_warm) = (true, false);
         let result = attempt(self);
         self.runners.may_warm = false;
         (result, self.runners.ran_warm)
-    }
-
-    pub fn stay_cold(&mut self) {
-        self.distrusts_warm = true;
     }
 
     pub fn batch(
@@ -64,20 +54,38 @@ impl Worker {
         arguments: &[OsString],
         input: &Content,
     ) -> Result<Batch> {
+        self.batch_with_files(program, arguments, input, &FileIo::default())
+    }
+
+    pub fn batch_with_files(
+        &mut self,
+        program: &Program,
+        arguments: &[OsString],
+        input: &Content,
+        files: &FileIo,
+    ) -> Result<Batch> {
+        let mut output = Spool::default();
+        let result =
+            self.attached(program, arguments, Some(input), files, &mut |stream, bytes| {
+                if stream == Stream::Stdout { output.write_all(bytes) } else { Ok(()) }
+            })?;
         let cannot_store = || JudgeFailure::new("cannot store a program's output");
+        Ok(Batch { result, output: output.finish().with_context(cannot_store)? })
+    }
+
+    /// Passes stdout and stderr on as they come. Without `input` the program reads our stdin, and
+    /// the time that it waits for it does not count. An output file is passed on at the end.
+    pub fn attached(
+        &mut self,
+        program: &Program,
+        arguments: &[OsString],
+        input: Option<&Content>,
+        files: &FileIo,
+        sink: Sink<'_>,
+    ) -> Result<RunResult> {
         self.with_runner(program, arguments, |worker, runner| {
-            let mut child = spawn(runner, program, arguments, Input::File(input))?;
-            child.process.wait(QUICK_EXIT)?;
-            let check = || worker.cancel.check();
-            let (mut supervisor, mut output) = (Supervisor::new([child], &check), Spool::default());
-            while !supervisor.is_finished() {
-                let step = supervisor.step(&mut worker.buffer)?;
-                if let Some(Output { stream: Stream::Stdout, bytes, .. }) = step {
-                    output.write_all(bytes).with_context(cannot_store)?;
-                }
-            }
-            let result = RunResult::of(&supervisor.children[0], program)?;
-            Ok(Batch { result, output: output.finish().with_context(cannot_store)? })
+            let run = BatchRun { program, arguments, input, files };
+            run.run(runner, &mut worker.buffer, &worker.cancel, sink)
         })
     }
 
@@ -93,9 +101,20 @@ impl Worker {
     /// how the interactor ended whether the contestant may go on to its own end.
     pub fn interact(
         &mut self,
+        contestant: (&Program, &[OsString]),
+        interactor: (&Program, &[OsString]),
+        accepts: &dyn Fn(&RunResult) -> bool,
+    ) -> Result<InteractiveRun> {
+        self.interact_capped(contestant, interactor, accepts, None)
+    }
+
+    /// `interact`, where a contestant that prints more than `max_exchanges` lines gets WA.
+    pub fn interact_capped(
+        &mut self,
         (contestant, contestant_arguments): (&Program, &[OsString]),
         (interactor, interactor_arguments): (&Program, &[OsString]),
         accepts: &dyn Fn(&RunResult) -> bool,
+        max_exchanges: Option<u64>,
     ) -> Result<InteractiveRun> {
         self.with_runner(contestant, contestant_arguments, |worker, first| {
             worker.with_runner(interactor, interactor_arguments, |worker, second| {
@@ -106,7 +125,7 @@ impl Worker {
                 let check = || worker.cancel.check();
                 let supervisor = Supervisor::new(children, &check);
                 let programs = [contestant, interactor];
-                interactive::relay(supervisor, &mut worker.buffer, programs, accepts)
+                interactive::relay(supervisor, &mut worker.buffer, programs, accepts, max_exchanges)
             })
         })
     }
@@ -123,15 +142,4 @@ impl Worker {
         self.runners.put_back(lease);
         result
     }
-}
-
-fn spawn<'a>(
-    runner: &'a mut Runner,
-    program: &'a Program,
-    arguments: &[OsString],
-    input: Input<'_>,
-) -> Result<Child<'a>> {
-    let runtime = Box::new(|executables: &[String]| result::runtime(program, executables));
-    let budget = Budget { limits: program.limits, counts_stderr: program.counts_stderr, runtime };
-    Ok(Child::new(Process::spawn(runner, arguments, input)?, budget))
 }

@@ -21,6 +21,7 @@ pub use linux::features::features;
 pub use linux::heap::release_large_blocks;
 use linux::idle::{Idleness, Waiting};
 pub use linux::process::{Input, Process};
+pub use linux::rlimits::{max_stack_bytes, name_resource_limit, raise_resource_limits};
 pub use linux::runner::Runner;
 use linux::sample::{Sample, harness_busy_time};
 pub use linux::{fs, launcher, sandbox, signals, stdio};

@@ -4,9 +4,10 @@ use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 
 use crate::support::{Run, SAMPLE_LEVEL, TestDir, skip};
+use crate::surroundings::old_kernel;
 
 /// `None` where the kernel cannot confine, after checking that callbluff then refuses to run.
-fn sandboxed_desk() -> Option<TestDir> {
+fn sandboxed_dir() -> Option<TestDir> {
     let dir = TestDir::new();
     dir.write("a.in", SAMPLE_LEVEL).write("a.ans", "safe\n");
     let run = dir.run("judge froggie --case a.in --sandbox -- echo safe");
@@ -14,12 +15,17 @@ fn sandboxed_desk() -> Option<TestDir> {
         return Some(dir);
     }
     run.exits(2).complains("will not run a program unconfined");
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "the sandbox must work in CI");
     skip("this kernel cannot enforce the sandbox");
     None
 }
 
 /// Checks that a Python `statement` works unconfined, and fails in the sandbox, cold and warm.
 fn is_denied(dir: &TestDir, statement: &str) {
+    is_denied_under(dir, &[], statement);
+}
+
+fn is_denied_under(dir: &TestDir, variables: &[(&str, &str)], statement: &str) {
     let attempt = format!(
         "import os, socket, resource\ntry:\n    {statement}\nexcept (OSError, KeyError):\n    print('.')\n"
     );
@@ -29,7 +35,9 @@ fn is_denied(dir: &TestDir, statement: &str) {
             "fuzz bluff attempt.py --max-size 1x1 --cases 1 --seed 1 --shrink-time 0 {flags}"
         );
         println!("{statement} {flags}");
-        let run = Run::of(dir.command(&arguments).env("SECRET", "1")).exits(status);
+        let run =
+            Run::of(dir.command(&arguments).env("SECRET", "1").envs(variables.iter().copied()))
+                .exits(status);
         assert!(status == 0 || run.stdout.starts_with("WA"), "{}", run.stdout);
     }
 }
@@ -37,7 +45,7 @@ fn is_denied(dir: &TestDir, statement: &str) {
 #[test]
 fn files_outside_the_scratch_folder_are_out_of_reach() {
     needs!("python3");
-    let Some(dir) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_dir() else { return };
     let answer = dir.path("a.ans");
     is_denied(&dir, &format!("open({answer:?}).read()"));
     is_denied(&dir, &format!("os.listdir({:?})", dir.path("")));
@@ -51,7 +59,7 @@ fn files_outside_the_scratch_folder_are_out_of_reach() {
 #[test]
 fn the_network_and_other_processes_are_out_of_reach() {
     needs!("python3");
-    let Some(dir) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_dir() else { return };
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     is_denied(&dir, &format!("socket.create_connection(('127.0.0.1', {port}))"));
@@ -66,7 +74,7 @@ fn the_network_and_other_processes_are_out_of_reach() {
 
 #[test]
 fn a_program_keeps_its_scratch_folder_its_children_and_the_files_in_its_command() {
-    let Some(dir) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_dir() else { return };
     dir.write_executable(
         "own",
         "#!/bin/sh\nset -e\nsleep 600 & kill $!\necho safe > file\ncat file\n",
@@ -80,7 +88,7 @@ fn a_program_keeps_its_scratch_folder_its_children_and_the_files_in_its_command(
 #[test]
 fn a_compiler_sees_headers_but_not_answers() {
     needs!("gcc");
-    let Some(dir) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_dir() else { return };
     let source =
         "#include \"own.h\"\nint main() { char *safe = \"safe\"; puts(\n#include FILE\n); }\n";
     dir.write("own.h", "#include <stdio.h>\n").write("fine.h", "safe\n");
@@ -94,7 +102,7 @@ fn a_compiler_sees_headers_but_not_answers() {
 
 #[test]
 fn without_landlock_nothing_is_run() {
-    let Some(dir) = sandboxed_desk() else { return };
+    let Some(dir) = sandboxed_dir() else { return };
     // A filter binds this thread and its children, for which the kernel then seems to lack Landlock.
     let rules = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
     let (allow, missing) =
@@ -113,4 +121,38 @@ fn without_landlock_nothing_is_run() {
     let run = std::thread::scope(|scope| scope.spawn(confined).join().unwrap());
     run.exits(2).complains("will not run a program unconfined");
     assert!(!dir.path("ran").exists());
+}
+
+#[test]
+fn seccomp_covers_what_an_old_landlock_lacks() {
+    needs!("python3", "gcc");
+    let Some(dir) = sandboxed_dir() else { return };
+    let (library, answer) = (old_kernel(&dir), dir.path("a.ans"));
+    let landlock = |version| [("LD_PRELOAD", library.to_str().unwrap()), ("LANDLOCK", version)];
+    let mut other = std::process::Command::new("sleep").arg("600").spawn().unwrap();
+    for (version, statement) in [
+        ("1", format!("open({answer:?}).read()")),
+        ("1", format!("os.truncate({answer:?}, 0)")),
+        ("2", "os.open(__file__, os.O_RDONLY | os.O_TRUNC)".to_owned()),
+        ("5", format!("os.kill({}, 18)", other.id())),
+        ("5", format!("__import__('fcntl').fcntl(0, 8, {})", other.id())),
+    ] {
+        is_denied_under(&dir, &landlock(version), &statement);
+    }
+    other.kill().unwrap();
+    other.wait().unwrap();
+
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+                  int main(void) { if (fopen(\"new\", \"w\")) abort(); }";
+    let mut command =
+        dir.write("a.c", source).command("judge froggie a.c --case a.in --sandbox --json");
+    command.envs(landlock("1")).env("XDG_CACHE_HOME", dir.path("cache"));
+    Run::of(&mut command).rules("RTE", "SIGABRT");
+}
+
+#[test]
+fn a_large_input_can_be_opened_again_in_the_sandbox() {
+    let Some(dir) = sandboxed_dir() else { return };
+    dir.write("1.in", "7\n".repeat(1 << 20)).write("1.ans", "7\n");
+    dir.run("judge custom --case 1.in --sandbox -- sh -c 'head -n 1 < /dev/stdin'").exits(0);
 }

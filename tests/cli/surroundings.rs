@@ -1,11 +1,21 @@
 //! The harness under signals, closed pipes, full disks and odd parents.
 
+mod limits;
+
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::misbehaviour::zoo_desk;
+use crate::misbehaviour::zoo_dir;
 use crate::support::{Run, SAMPLE_LEVEL, TestDir, eventually};
+
+/// Builds the library that is to be preloaded.
+pub fn old_kernel(dir: &TestDir) -> PathBuf {
+    dir.bring("tests/zoo/old_kernel.c");
+    dir.shell("gcc -shared -fPIC old_kernel.c -o old_kernel.so -ldl").exits(0);
+    dir.path("old_kernel.so")
+}
 
 /// Starts callbluff, and waits until its program has made the file `ready`.
 fn started(dir: &TestDir, arguments: &str) -> Child {
@@ -28,7 +38,7 @@ fn no_process_or_scratch_folder_outlives_the_harness() {
     needs!("gcc");
     for command in ["judge bluff zoo.c --case a.in", "fuzz bluff zoo.c --cases 1"] {
         for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
-            let dir = zoo_desk("zoo.c");
+            let dir = zoo_dir("zoo.c");
             let child = started(&dir, &format!("{command} --time-limit 500"));
             assert!(dir.processes().len() >= 4, "harness, launcher, program and daemon");
             let run = signalled(child, signal);
@@ -63,7 +73,7 @@ fn an_interrupted_shrink_keeps_the_best_so_far() {
 
 #[test]
 fn time_spent_suspended_is_not_held_against_the_program() {
-    let dir = zoo_desk("zoo.c");
+    let dir = zoo_dir("zoo.c");
     let script =
         r#"touch ready; i=0; while [ ! -e go ]; do echo F; read x; done; printf "..\nX.\n""#;
     let arguments = format!("judge bluff --case a.in --time-limit 0.5 --json -- sh -c '{script}'");
@@ -101,7 +111,7 @@ fn a_full_disk_is_an_error_and_not_a_verdict() {
 #[test]
 fn ignored_signals_and_open_descriptors_are_not_passed_on() {
     needs!("gcc");
-    let dir = zoo_desk("zoo.c");
+    let dir = zoo_dir("zoo.c");
     let judge = "exec callbluff judge bluff zoo.c --case a.in 7</dev/null";
     dir.shell(&format!("trap '' CHLD PIPE; export ACT=clean-start XDG_CACHE_HOME=$PWD; {judge}"))
         .exits(0);

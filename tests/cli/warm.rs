@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::misbehaviour::zoo_desk;
+use crate::misbehaviour::zoo_dir;
 use crate::support::{Run, TestDir, repository};
-use crate::zoo::animals;
+use crate::zoo::behaviours;
 
 fn both(dir: &TestDir, arguments: &str, act: &str) -> String {
     both_under(dir, arguments, ("ACT", act))
@@ -37,14 +37,15 @@ fn misbehaving_programs_get_their_verdicts_warm() {
         (1..999).find(is_sample).unwrap()
     };
     let place = count(&TestDir::new());
-    for animal in animals().filter(|animal| ["zoo.c", "zoo.py"].contains(&animal.file)) {
-        let (file, limit) = (animal.file, animal.time_limit());
+    for behaviour in behaviours().filter(|behaviour| ["zoo.c", "zoo.py"].contains(&behaviour.file))
+    {
+        let (file, limit) = (behaviour.file, behaviour.time_limit());
         let flags =
             format!("--exhaustive --max-size 2x2 --shard {place}/999 --shrink-time 0 --json");
-        let dir = zoo_desk(file);
+        let dir = zoo_dir(file);
         let mut command = dir.command(&format!("fuzz bluff {file} {flags} --time-limit {limit}"));
-        let document = Run::of(command.env("ACT", animal.act)).json();
-        assert_eq!(document["verdict"], animal.verdict, "{}: {document}", animal.act);
+        let document = Run::of(command.env("ACT", behaviour.act)).json();
+        assert_eq!(document["verdict"], behaviour.verdict, "{}: {document}", behaviour.act);
         assert_eq!(dir.processes(), [0; 0]);
     }
 }
@@ -166,4 +167,12 @@ fn output_that_python_loses_at_exit_is_lost_warm_too() {
         "import gc\ngc.disable()\ndef cycle(): pass\nout = open(1, 'w')\nout.write('.')\n",
     );
     both(&dir, "bluff a.py --max-size 1x1 --cases 3", "");
+}
+
+#[test]
+fn a_script_in_another_encoding_fails_warm_as_it_does_cold() {
+    needs!("python3");
+    let dir = TestDir::new();
+    dir.write("a.py", b"# caf\xe9\nprint('.')\n");
+    assert_ne!(both(&dir, "bluff a.py --max-size 1x1 --cases 3", ""), "AC");
 }

@@ -1,6 +1,6 @@
 //! Misbehaving programs, each with its one right verdict on the sample board of `bluff`.
 
-pub struct Animal {
+pub struct Behaviour {
     pub file: &'static str,
     /// The value of the variable `ACT`.
     pub act: &'static str,
@@ -9,7 +9,7 @@ pub struct Animal {
     pub cause: &'static str,
 }
 
-impl Animal {
+impl Behaviour {
     /// Short for those that must run into it.
     pub fn time_limit(&self) -> &'static str {
         let is_slow = self.verdict == "TLE" || self.cause.contains("wall-clock");
@@ -17,10 +17,10 @@ impl Animal {
     }
 }
 
-pub fn animals() -> impl Iterator<Item = Animal> {
+pub fn behaviours() -> impl Iterator<Item = Behaviour> {
     let files = [("zoo.c", C), ("zoo.py", PYTHON), ("Zoo.java", JAVA), ("zoo.js", JAVASCRIPT)];
     files.into_iter().flat_map(|(file, acts)| {
-        acts.iter().map(move |&(act, verdict, cause)| Animal { file, act, verdict, cause })
+        acts.iter().map(move |&(act, verdict, cause)| Behaviour { file, act, verdict, cause })
     })
 }
 
@@ -36,6 +36,7 @@ const C: Acts = &[
     ("computes", "AC", ""),
     ("alarm", "AC", ""),
     ("reader-thread", "AC", ""),
+    ("threads", "AC", ""),
     ("steady", "AC", ""),
     ("children-share", "AC", ""),
     ("deep-recursion", "AC", ""),
@@ -90,6 +91,8 @@ const PYTHON: Acts = &[
     ("throws", "RTE", "status 1"),
     ("never-flushes", "ILE", "flush=True"),
     ("spike", "MLE", "more for its runtime"),
+    ("mentions-memory", "WA", "without printing the map"),
+    ("thread-runs-out", "MLE", "ran out of"),
 ];
 
 const JAVA: Acts = &[
@@ -103,4 +106,8 @@ const JAVA: Acts = &[
     ("overflows-in-thread", "MLE", "memory"),
 ];
 
-const JAVASCRIPT: Acts = &[("naps", "AC", ""), ("never-flushes", "ILE", "both sides are waiting")];
+const JAVASCRIPT: Acts = &[
+    ("naps", "AC", ""),
+    ("never-flushes", "ILE", "both sides are waiting"),
+    ("far-timer", "ILE", "both sides are waiting"),
+];

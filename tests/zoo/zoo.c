@@ -31,7 +31,7 @@ static void *hold(void *mebibytes) {
 
 static void in_thread(void *(*work)(void *), size_t argument) {
     pthread_t thread;
-    pthread_create(&thread, 0, work, (void *)argument);
+    if (pthread_create(&thread, 0, work, (void *)argument)) abort();
     pthread_join(thread, 0);
 }
 
@@ -92,6 +92,7 @@ int main(void) {
     ACT("computes") compute(0.2);
     ACT("alarm") signal(SIGALRM, on_alarm), ualarm(200000, 0), hear();
     ACT("reader-thread") { pthread_t reader; pthread_create(&reader, 0, listen_on, 0), usleep(400000), map(), _exit(0); }
+    ACT("threads") in_thread(hold, 1);
     ACT("spins-in-thread") in_thread(spin, 0);
     ACT("spins-in-child") fork() ? (void)wait(0) : (void)spin(0);
     ACT("spins-in-orphan") { if (!fork()) { if (!fork()) spin(0); _exit(0); } sleep(600); }

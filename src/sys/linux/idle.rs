@@ -18,7 +18,9 @@ pub enum Waiting {
     AlsoForInput,
     /// A signal stopped it, and nothing of its own can continue it.
     Stopped,
-    /// It runs or sleeps, or `/proc` cannot tell.
+    /// It is blocked, and `/proc` does not show in what.
+    Hidden,
+    /// It runs or sleeps, or waits for something else.
     Unknown,
 }
 
@@ -33,32 +35,39 @@ impl Waiting {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Idleness {
     pub waiting: Waiting,
-    /// False if housekeeping threads were left out.
+    /// False if housekeeping threads or a timer were disregarded.
     pub is_sure: bool,
     progress: Vec<(i32, Duration)>,
 }
 
 impl Idleness {
-    pub(super) fn of(sample: &Sample, stdin_inode: u64, housekeeping: &[String]) -> Self {
+    pub(super) fn of(
+        sample: &Sample,
+        stdin_inode: u64,
+        housekeeping: &[String],
+        never: Duration,
+    ) -> Self {
         let counts = |thread: &&Thread| {
             thread.stat.state != 'S'
                 || !housekeeping.iter().any(|name| thread.stat.name.starts_with(name))
         };
         let threads: Vec<&Thread> = sample.threads.iter().filter(counts).collect();
         let blocks: Vec<Block> = (threads.iter())
-            .map(|&thread| Probe { thread, stdin_inode }.block().unwrap_or(Block::Wakes))
+            .map(|&thread| Probe { thread, stdin_inode, never }.block().unwrap_or(Block::Wakes))
             .collect();
         let any = |block| blocks.contains(&block);
         let wakes = any(Block::Wakes) || any(Block::InputOrTimer);
-        let reads = any(Block::Input) || any(Block::InputOrTimer);
+        let reads = any(Block::Input) || any(Block::InputOrFarTimer) || any(Block::InputOrTimer);
         let waiting = match (wakes, any(Block::Stopped), reads) {
+            _ if any(Block::Hidden) => Waiting::Hidden,
             (false, true, _) => Waiting::Stopped,
             (false, false, true) => Waiting::OnlyForInput,
             (true, _, true) => Waiting::AlsoForInput,
             (_, _, false) => Waiting::Unknown,
         };
         let progress = threads.iter().map(|thread| (thread.stat.id, thread.busy)).collect();
-        Self { waiting, is_sure: threads.len() == sample.threads.len(), progress }
+        let is_sure = threads.len() == sample.threads.len() && !any(Block::InputOrFarTimer);
+        Self { waiting, is_sure, progress }
     }
 }
 
@@ -66,15 +75,18 @@ impl Idleness {
 enum Block {
     Input,
     InputOrTimer,
+    InputOrFarTimer,
     /// Waits without a timeout for another thread or process of the program.
     Parked,
     Stopped,
+    Hidden,
     Wakes,
 }
 
 struct Probe<'a> {
     thread: &'a Thread,
     stdin_inode: u64,
+    never: Duration,
 }
 
 impl Probe<'_> {
@@ -84,13 +96,14 @@ impl Probe<'_> {
             'S' => {}
             _ => return None,
         }
-        let text = read_small(&format!("{}/syscall", self.thread.folder()))?;
+        let Some(text) = read_small(&format!("{}/syscall", self.thread.folder())) else {
+            return Some(Block::Hidden);
+        };
         let mut fields = text.split_whitespace();
         let call: libc::c_long = fields.next()?.parse().ok()?;
         let hex = |field: &str| u64::from_str_radix(field.strip_prefix("0x")?, 16).ok();
         let arguments: Vec<u64> = fields.map_while(hex).collect();
         let &[first, second, third, fourth, fifth, ..] = arguments.as_slice() else { return None };
-        let is_endless = |milliseconds: u64| (milliseconds as i32) < 0;
         let block = match call {
             libc::SYS_read | libc::SYS_readv => self.waiting_on([first as i32])?,
             // Shells catch every signal, so a handler says nothing here.
@@ -98,20 +111,29 @@ impl Probe<'_> {
             libc::SYS_futex if fourth == 0 => Block::Parked,
             libc::SYS_ppoll if third == 0 => self.waiting_on(self.polled(first, second)?)?,
             libc::SYS_pselect6 if fifth == 0 => self.waiting_on(self.selected(first, second)?)?,
-            libc::SYS_epoll_pwait if is_endless(fourth) => self.waiting_on(self.epolled(first)?)?,
+            libc::SYS_epoll_pwait => self.event_loop(first, fourth as i32)?,
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_epoll_wait if is_endless(fourth) => self.waiting_on(self.epolled(first)?)?,
+            libc::SYS_epoll_wait => self.event_loop(first, fourth as i32)?,
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_poll if is_endless(third) => self.waiting_on(self.polled(first, second)?)?,
+            libc::SYS_poll if (third as i32) < 0 => self.waiting_on(self.polled(first, second)?)?,
             #[cfg(target_arch = "x86_64")]
             libc::SYS_select if fifth == 0 => self.waiting_on(self.selected(first, second)?)?,
             _ => return None,
         };
         match block {
             _ if !self.has_timer() => Some(block),
-            Block::Input => Some(Block::InputOrTimer),
-            _ => None,
+            Block::Parked => None,
+            _ => Some(Block::InputOrTimer),
         }
+    }
+
+    fn event_loop(&self, epoll: u64, timeout_ms: i32) -> Option<Block> {
+        let block = self.waiting_on(self.epolled(epoll)?)?;
+        let Ok(timeout) = timeout_ms.try_into().map(Duration::from_millis) else {
+            return Some(block);
+        };
+        let timed = if timeout < self.never { Block::InputOrTimer } else { Block::InputOrFarTimer };
+        (block == Block::Input).then_some(timed)
     }
 
     /// Stdin is input, and other pipes and events are the program's own. The rest may wake it.

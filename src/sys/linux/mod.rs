@@ -12,6 +12,7 @@ mod pipes;
 pub mod process;
 mod process_tree;
 mod protocol;
+pub mod rlimits;
 pub mod runner;
 pub mod sample;
 pub mod sandbox;

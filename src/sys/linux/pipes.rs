@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -11,14 +12,21 @@ use rustix::pipe::PipeFlags;
 
 use crate::files::Content;
 
+const MAX_MEMORY_BYTES: u64 = 1 << 20;
+
 /// Returns the reading end, then the writing end.
 pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok(rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?)
 }
 
-/// A copy of `content` that can be read, sought and mapped, like the file a contest judge gives.
-pub fn memory_file(content: &Content) -> io::Result<File> {
-    let mut file = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+/// A copy of `content` without a name. Even a read-only descriptor of the original would not do,
+/// as `/dev/stdin` opens it again for writing. A large copy goes to disk, in `folder`, where a
+/// sandbox lets the program open it again.
+pub fn input_file(content: &Content, folder: &Path) -> io::Result<File> {
+    let mut file = match content.size()? {
+        ..=MAX_MEMORY_BYTES => File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?),
+        _ => tempfile::tempfile_in(folder)?,
+    };
     content.copy_to(&mut file)?;
     file.rewind()?;
     Ok(file)

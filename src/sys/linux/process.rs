@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::idle::Idleness;
 use super::pipes;
+use super::rlimits::name_resource_limit;
 use super::runner::Runner;
 use super::sample::Sample;
 use super::stdin_writer::StdinWriter;
@@ -42,13 +43,16 @@ impl<'a> Process<'a> {
     pub fn spawn(runner: &'a mut Runner, arguments: &[OsString], input: Input<'_>) -> Result<Self> {
         let open = || -> io::Result<_> {
             let stdin = match input {
-                Input::File(input) => (StdinWriter::default(), pipes::memory_file(input)?.into()),
+                Input::File(input) => {
+                    (StdinWriter::default(), pipes::input_file(input, runner.scratch())?.into())
+                }
                 Input::Pipe => StdinWriter::open()?,
             };
             Ok((stdin, pipes::pipe()?, pipes::pipe()?))
         };
-        let ((stdin, their_stdin), (stdout, their_stdout), (stderr, their_stderr)) =
-            open().with_context(|| JudgeFailure::new("cannot open a program's streams"))?;
+        let ((stdin, their_stdin), (stdout, their_stdout), (stderr, their_stderr)) = open()
+            .map_err(name_resource_limit)
+            .with_context(|| JudgeFailure::new("cannot open a program's streams"))?;
         let started = Instant::now();
         runner.request(arguments, [&their_stdin, &their_stdout, &their_stderr].map(AsFd::as_fd))?;
         Ok(Self {
@@ -90,9 +94,10 @@ impl<'a> Process<'a> {
     }
 
     /// What it waited for in `sample`. Threads whose names start with any of `housekeeping` are
-    /// the runtime's, which wake on timers for ever.
-    pub fn idleness(&self, sample: &Sample, housekeeping: &[String]) -> Idleness {
-        Idleness::of(sample, self.stdin.inode, housekeeping)
+    /// the runtime's, which wake on timers for ever. An event loop's timer that is `never` or
+    /// further away is disregarded.
+    pub fn idleness(&self, sample: &Sample, housekeeping: &[String], never: Duration) -> Idleness {
+        Idleness::of(sample, self.stdin.inode, housekeeping, never)
     }
 
     /// Kills all its processes.

@@ -15,6 +15,7 @@ use wait_timeout::ChildExt;
 
 use super::process_tree::ProcessTree;
 use super::protocol::{self, Reply};
+use super::rlimits::{INHERITED_OPEN_FILES, name_resource_limit};
 use super::sample::Sample;
 use super::{launcher, pipes, scratch};
 use crate::files;
@@ -48,14 +49,16 @@ impl Runner {
         let scratch = scratch.context(JudgeFailure::new("cannot make a scratch folder"))?;
         let start = || -> io::Result<_> {
             let (socket, theirs) = protocol::socket_pair()?;
-            protocol::send(socket.as_fd(), &serde_json::to_vec(spec)?)?;
+            protocol::send(socket.as_fd(), &serde_json::to_vec(&(spec, *INHERITED_OPEN_FILES))?)?;
             let mut command = Command::new("/proc/self/exe");
             command.arg0("callbluff").arg(launcher::ARGUMENT).arg(scratch.path());
             // In a group of its own, it survives whatever kills the harness's group.
             command.stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
             Ok((command.spawn()?, socket))
         };
-        let (launcher, socket) = start().context(JudgeFailure::new("cannot start a launcher"))?;
+        let (launcher, socket) = start()
+            .map_err(name_resource_limit)
+            .context(JudgeFailure::new("cannot start a launcher"))?;
         Ok(Self {
             process_tree: ProcessTree::below(Pid::from_child(&launcher)),
             launcher,
@@ -96,7 +99,8 @@ impl Runner {
     /// Leaves in the scratch folder only copies of the files below each of `folders`.
     pub fn reset_scratch(&mut self, folders: &[PathBuf]) -> Result<()> {
         let copy = |folder: &PathBuf| files::copy_into(folder, self.scratch());
-        let cleared = scratch::clear(self.scratch()).map_err(anyhow::Error::from);
+        let cleared =
+            scratch::clear(self.scratch()).map_err(|error| name_resource_limit(error).into());
         let reset = cleared.and_then(|()| folders.iter().try_for_each(copy));
         self.is_spent |= reset.is_err();
         reset.with_context(|| JudgeFailure::new("cannot prepare a program's working folder"))
@@ -167,10 +171,15 @@ impl Drop for Runner {
 }
 
 fn start_error(executable: &Path, errno: i32) -> anyhow::Error {
+    let error = io::Error::from_raw_os_error(errno);
     let advice = match errno {
+        libc::EAGAIN | libc::EMFILE | libc::ENOMEM => {
+            let failure = JudgeFailure(format!("cannot start {}", executable.display()));
+            return anyhow::Error::new(name_resource_limit(error)).context(failure);
+        }
         libc::ENOENT if executable.exists() => "; the loader that it names is not installed",
         libc::ENOEXEC => "; it is not a program for this machine",
         _ => "",
     };
-    anyhow!("cannot run {}: {}{advice}", executable.display(), io::Error::from_raw_os_error(errno))
+    anyhow!("cannot run {}: {error}{advice}", executable.display())
 }

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use rustix::time::{ClockId, clock_gettime};
+
 use super::process_tree::{Stat, numbered_entries, read_small};
 
 pub struct Thread {
     pub process: i32,
     pub stat: Stat,
-    /// Time on a CPU or in the queue for one.
+    /// Time on a CPU or in the queue for one. Some kernels show only the first.
     pub busy: Duration,
 }
 
@@ -30,7 +32,8 @@ impl Sample {
             for (id, _) in numbered_entries(&format!("/proc/{}/task", process.id)) {
                 let folder = format!("/proc/{}/task/{id}", process.id);
                 if let Some(stat) = Stat::read(&folder).filter(|stat| !"ZX".contains(stat.state)) {
-                    threads.push(Thread { process: process.id, stat, busy: busy_time(&folder) });
+                    let busy = busy_time(&folder).unwrap_or_else(|| duration(stat.cpu_ticks));
+                    threads.push(Thread { process: process.id, stat, busy });
                 }
             }
         }
@@ -42,8 +45,7 @@ impl Sample {
     }
 
     pub fn cpu(&self) -> Duration {
-        let ticks: u64 = self.processes.iter().map(|process| process.cpu_ticks).sum();
-        Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+        duration(self.processes.iter().map(|process| process.cpu_ticks).sum())
     }
 
     /// The resident size of the largest process.
@@ -93,11 +95,16 @@ impl Sample {
 
 /// How long the calling thread has run, or queued to run.
 pub fn harness_busy_time() -> Duration {
-    busy_time("/proc/thread-self")
+    let cpu = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+    busy_time("/proc/thread-self").unwrap_or_else(cpu)
 }
 
-fn busy_time(folder: &str) -> Duration {
-    let text = read_small(&format!("{folder}/schedstat")).unwrap_or_default();
+pub(super) fn busy_time(folder: &str) -> Option<Duration> {
+    let text = read_small(&format!("{folder}/schedstat"))?;
     let nanoseconds = text.split(' ').take(2).filter_map(|field| field.parse::<u64>().ok());
-    Duration::from_nanos(nanoseconds.sum())
+    Some(Duration::from_nanos(nanoseconds.sum()))
+}
+
+fn duration(clock_ticks: u64) -> Duration {
+    Duration::from_millis(clock_ticks * 1000 / rustix::param::clock_ticks_per_second())
 }

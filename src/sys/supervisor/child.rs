@@ -1,5 +1,7 @@
 //! A running program, with what it has used of its limits.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::Stream;
@@ -16,6 +18,9 @@ pub struct Child<'a> {
     pub output_limit: u64,
     /// It closed its stdout and lived on.
     pub closed_stdout: bool,
+    /// Its stdin comes from a person, whose time is not limited.
+    pub waits_for_user: bool,
+    pub user_time: Duration,
     /// Whether anything moved on its streams since the last sample.
     pub(super) was_active: bool,
 }
@@ -30,6 +35,8 @@ impl<'a> Child<'a> {
             kill_reason: None,
             printed_bytes: 0,
             closed_stdout: false,
+            waits_for_user: false,
+            user_time: Duration::ZERO,
             was_active: false,
         }
     }
@@ -37,6 +44,7 @@ impl<'a> Child<'a> {
     /// Whether it waits for input that is not there, with none of its output left to be read.
     pub fn is_starved(&self) -> bool {
         self.process.is_alive()
+            && !self.waits_for_user
             && self.monitor.is_stuck_reading()
             && self.process.stdin.is_empty()
             && !self.process.has_unread_output()
@@ -77,6 +85,7 @@ impl<'a> Child<'a> {
     pub(super) fn sample(&mut self) {
         let is_quiet = !std::mem::take(&mut self.was_active);
         self.monitor.observe(&mut self.process, is_quiet);
-        self.closed_stdout = is_quiet && !self.process.is_stdout_open();
+        self.closed_stdout =
+            is_quiet && !self.process.is_stdout_open() && self.monitor.has_threads();
     }
 }

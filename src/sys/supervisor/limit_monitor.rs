@@ -10,6 +10,8 @@ use crate::sys::{Idleness, Process, Sample, Waiting};
 pub const MAX_PROCESSES: usize = 1024;
 /// For how many samples nothing may have run, where that is not proof by itself.
 const UNSURE_SAMPLES: u32 = 16;
+/// From Node 22 on, the garbage collector keeps a timer of 8 s or more in the event loop.
+const FAR_TIMER: Duration = Duration::from_secs(7);
 
 /// Why we ended a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,9 @@ pub struct LimitMonitor<'a> {
     last: Option<Sample>,
     combined_kib: u64,
     asleep: Duration,
+    /// Time blocked since either side last printed, which may have been a wait for the other side.
+    unexplained: Duration,
+    is_quiet: bool,
     idleness: Option<Idleness>,
     /// Samples in a row that showed nothing to have run.
     still_samples: u32,
@@ -76,6 +81,8 @@ impl<'a> LimitMonitor<'a> {
             last: None,
             combined_kib: 0,
             asleep: Duration::ZERO,
+            unexplained: Duration::ZERO,
+            is_quiet: false,
             idleness: None,
             still_samples: 0,
         }
@@ -99,8 +106,10 @@ impl<'a> LimitMonitor<'a> {
         let lasting_kib = earlier_kib.min(self.combined_kib);
         self.memory_kib = self.memory_kib.max(sample.largest_kib()).max(lasting_kib);
 
-        let idleness = is_quiet.then(|| process.idleness(&sample, &self.runtime.housekeeping));
-        let is_still = idleness.is_some() && idleness == self.idleness && !sample.is_runnable();
+        let never = FAR_TIMER.min(self.budget.limits.wall);
+        let idleness = Some(process.idleness(&sample, &self.runtime.housekeeping, never));
+        let stayed_quiet = std::mem::replace(&mut self.is_quiet, is_quiet) && is_quiet;
+        let is_still = stayed_quiet && idleness == self.idleness && !sample.is_runnable();
         self.still_samples = if is_still { self.still_samples + 1 } else { 0 };
         self.idleness = idleness;
         self.last = Some(sample);
@@ -108,9 +117,36 @@ impl<'a> LimitMonitor<'a> {
 
     /// Counts `elapsed` towards the wall limit, less the time that it ran or queued to run.
     pub(super) fn charge(&mut self, elapsed: Duration) {
-        if self.last.as_ref().is_some_and(|last| !last.is_runnable() && !last.is_empty()) {
+        if self.is_blocked() {
             self.asleep += elapsed.saturating_sub(self.busy);
         }
+    }
+
+    /// Like `charge`, but it counts only after `settle`, or once it adds up to `patience`.
+    pub(super) fn defer(&mut self, elapsed: Duration, patience: Duration) {
+        if self.is_blocked() {
+            self.unexplained += elapsed.saturating_sub(self.busy);
+        }
+        if self.unexplained > patience.max(self.budget.limits.wall) {
+            self.settle(true);
+        }
+    }
+
+    /// A program that breaks a silence itself was asleep, and was not waiting for the other side.
+    pub(super) fn settle(&mut self, broke_silence: bool) {
+        let unexplained = std::mem::take(&mut self.unexplained);
+        if broke_silence {
+            self.asleep += unexplained;
+        }
+    }
+
+    /// False before it has started, and while it waits to be reaped.
+    pub(super) fn has_threads(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| !last.is_empty())
+    }
+
+    pub(super) fn is_blocked(&self) -> bool {
+        self.last.as_ref().is_some_and(|last| !last.is_runnable() && !last.is_empty())
     }
 
     pub(super) fn breach(&self) -> Option<KillReason> {
@@ -124,7 +160,7 @@ impl<'a> LimitMonitor<'a> {
         } else if self.waiting() == Waiting::Stopped && self.still_samples >= UNSURE_SAMPLES {
             Some(KillReason::Stopped)
         } else if self.wall() > limits.wall {
-            Some(KillReason::Wall { was_reading: self.waiting().is_for_input() })
+            Some(KillReason::Wall { was_reading: self.is_quiet && self.waiting().is_for_input() })
         } else {
             None
         }

@@ -10,13 +10,15 @@ use anyhow::Result;
 
 pub use self::child::Child;
 pub use self::limit_monitor::{Budget, KillReason, MAX_PROCESSES, Runtime};
-use super::{Event, Events, harness_busy_time};
+use super::{Event, Events, Waiting, harness_busy_time};
 use crate::model::Interrupted;
 
 /// What a pipe holds, and so a good size for the buffer of `step`.
 pub const READ_BYTES: usize = 64 << 10;
 /// A sample that is later than this means that we were suspended, which is not the program's fault.
 const MAX_DELAY: Duration = Duration::from_millis(85);
+/// Where a deadlock cannot be seen, the longest silence that is put down to a slow interactor.
+const MAX_SILENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -78,6 +80,11 @@ impl<'a, const CHILDREN: usize> Supervisor<'a, CHILDREN> {
             Event::Stderr(length) => (Stream::Stderr, length),
             Event::Other => return Ok(None),
         };
+        if stream == Stream::Stdout {
+            for (other, child) in self.children.iter_mut().enumerate() {
+                child.monitor.settle(other == index);
+            }
+        }
         let bytes = self.children[index].count_output(stream, &buffer[..length])?;
         Ok(Some(Output { child: index, stream, bytes }))
     }
@@ -96,15 +103,8 @@ impl<'a, const CHILDREN: usize> Supervisor<'a, CHILDREN> {
         self.sampled_at = started.max(Instant::now() - self.sample_every / 2);
 
         for index in 0..CHILDREN {
-            let reads = |child: &Child<'_>| child.monitor.waiting().is_for_input();
-            let other = self.children.get(1 - index).filter(|other| other.process.is_alive());
-            // Waiting for an answer that the other side is still working on costs nothing.
-            let is_excused = reads(&self.children[index]) && other.is_some_and(|it| !reads(it));
-            let others_share = other.map_or(Duration::ZERO, |other| other.monitor.busy);
+            self.charge(index, elapsed);
             let child = &mut self.children[index];
-            if !is_excused {
-                child.monitor.charge(elapsed.saturating_sub(others_share));
-            }
             if let Some(reason) = child.monitor.breach() {
                 child.kill(reason)?;
             }
@@ -113,5 +113,31 @@ impl<'a, const CHILDREN: usize> Supervisor<'a, CHILDREN> {
             self.children[0].kill(KillReason::Deadlock)?;
         }
         Ok(())
+    }
+
+    /// Waiting for an answer that the other side is still working on costs nothing.
+    fn charge(&mut self, index: usize, elapsed: Duration) {
+        let other = self.children.get(1 - index).filter(|other| other.process.is_alive());
+        let other = other.map(|Child { monitor, .. }| {
+            (monitor.waiting(), monitor.is_blocked(), monitor.busy, monitor.budget.limits.wall)
+        });
+        let child = &mut self.children[index];
+        let reads = child.monitor.waiting().is_for_input();
+        let may_read = child.monitor.waiting() == Waiting::Hidden && child.process.stdin.is_empty();
+        match other {
+            None if child.waits_for_user
+                && child.process.stdin.is_empty()
+                && (reads || may_read) =>
+            {
+                child.user_time += elapsed;
+            }
+            None => child.monitor.charge(elapsed),
+            Some((waiting, ..)) if reads && !waiting.is_for_input() => {}
+            Some((_, false, ..)) if may_read => {}
+            Some((.., busy, wall)) if may_read => {
+                child.monitor.defer(elapsed.saturating_sub(busy), MAX_SILENCE.min(wall / 2));
+            }
+            Some((.., busy, _)) => child.monitor.charge(elapsed.saturating_sub(busy)),
+        }
     }
 }

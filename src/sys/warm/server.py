@@ -97,6 +97,8 @@ def load_script() -> "CodeType":
     del sys.argv[:2]
     with open(sys.argv[0], "rb") as script:
         source = script.read()
+    # Unlike the interpreter, `compile` overlooks other encodings in comments. Those start cold.
+    source.decode()
     code = compile(source, sys.argv[0], "exec", dont_inherit=True)
     folder = os.path.dirname(os.path.realpath(sys.argv[0]))
     # Under PYTHONSAFEPATH, neither `-c` nor a script gets a first entry of its own.

@@ -13,6 +13,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use crate::sys::linux::protocol::Request;
+use crate::sys::linux::rlimits::{lower_limit, mappable_stack_bytes, soft_limit};
 use crate::sys::sandbox::Confinement;
 use crate::sys::{Ending, LaunchSpec};
 
@@ -32,7 +33,7 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn new(spec: LaunchSpec, scratch: &Path) -> io::Result<Self> {
+    pub fn new(spec: LaunchSpec, open_files: Option<u64>, scratch: &Path) -> io::Result<Self> {
         let mut environment: BTreeMap<OsString, OsString> = match &spec.sandbox {
             Some(sandbox) => sandbox.environment(scratch).into_iter().collect(),
             None => std::env::vars_os().collect(),
@@ -51,7 +52,11 @@ impl Image {
         lower_limit(Resource::Fsize, FILE_BYTES);
         // If the machine runs out of memory all the same, our programs go first.
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-        let limits = [(Resource::Stack, spec.stack_bytes), (Resource::Cpu, spec.cpu_seconds)];
+        let limits = [
+            (Resource::Stack, spec.stack_bytes.map(mappable_stack_bytes)),
+            (Resource::Cpu, spec.cpu_seconds),
+            (Resource::Nofile, open_files),
+        ];
 
         Ok(Self {
             command: c_strings(spec.command)?,
@@ -123,17 +128,6 @@ impl Image {
         }
         Err(io::Error::last_os_error())
     }
-}
-
-/// The hard limit stays, because contest programs often raise their own stack limit.
-fn soft_limit(resource: Resource, max: u64) -> Rlimit {
-    let maximum = process::getrlimit(resource).maximum;
-    Rlimit { current: Some(max.min(maximum.unwrap_or(u64::MAX))), maximum }
-}
-
-fn lower_limit(resource: Resource, max: u64) {
-    let current = soft_limit(resource, max).current;
-    let _ = process::setrlimit(resource, Rlimit { current, maximum: current });
 }
 
 fn c_strings(strings: impl IntoIterator<Item = OsString>) -> io::Result<Vec<CString>> {

@@ -34,11 +34,18 @@ fn answer_requests(socket: BorrowedFd<'_>, scratch: &Path) -> io::Result<()> {
     let child_events = set_up()?;
     let mut buffer = vec![0; SPEC_BYTES];
     let length = protocol::receive(socket, &mut buffer)?;
-    let spec: LaunchSpec = serde_json::from_slice(&buffer[..length])?;
-    let image = Image::new(spec, scratch)?;
+    let (spec, open_files): (LaunchSpec, _) = serde_json::from_slice(&buffer[..length])?;
+    let image = Image::new(spec, open_files, scratch)?;
     while let Some(request) = protocol::receive_request(socket, &mut buffer)? {
-        let program = image.start(request)?;
         let mut reply = Reply { kind: Reply::ENDED, value: 0, cpu_us: 0, memory_kib: 0 };
+        let program = match image.start(request) {
+            Ok(program) => program,
+            Err(error) => {
+                let errno = error.raw_os_error().unwrap_or(libc::EAGAIN);
+                Reply { kind: Reply::NOT_STARTED, value: errno.into(), ..reply }.send(socket)?;
+                continue;
+            }
+        };
         let ended = wait_for(program, socket, child_events.as_fd(), &mut reply);
         kill_leftovers(program, &mut reply);
         if !ended? {

@@ -1,4 +1,4 @@
-//! Confining a program without root: Landlock for files and signals, seccomp for the rest.
+//! Confining a program without root: Landlock for what it covers on this kernel, seccomp for the rest.
 
 mod calls;
 
@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use landlock::{
     ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
@@ -14,9 +14,6 @@ use landlock::{
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use seccompiler::BpfProgram;
 use serde::{Deserialize, Serialize};
-
-/// The first version that can keep signals inside the sandbox, from Linux 6.12.
-const LANDLOCK: ABI = ABI::V6;
 
 const SYSTEM_FOLDERS: [&str; 11] = [
     "/usr",
@@ -64,14 +61,17 @@ impl Sandbox {
     pub(super) fn prepare(&self, scratch: &Path) -> io::Result<Confinement> {
         Ok(Confinement {
             files: self.file_rules(scratch).map_err(io::Error::other)?,
-            calls: calls::filters(self.build_folder.is_some()).map_err(io::Error::other)?,
+            calls: calls::filters(self.build_folder.is_some(), landlock_version())
+                .map_err(io::Error::other)?,
+            scopes_signals: scopes_signals(),
         })
     }
 
     fn file_rules(&self, scratch: &Path) -> Result<RulesetCreated, RulesetError> {
-        let read = AccessFs::from_read(LANDLOCK);
-        let write = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
-        let device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
+        let version = landlock_version();
+        let read = AccessFs::from_read(version);
+        let write = AccessFs::from_all(version) & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        let device = (AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate) & write;
         let writable = self.build_folder.iter().map(Path::new).chain([scratch]);
         empty_ruleset()?
             .add_rules(path_beneath_rules(SYSTEM_FOLDERS, read))?
@@ -83,30 +83,48 @@ impl Sandbox {
 
 /// Fails unless the kernel can enforce all of the sandbox.
 pub fn check_support() -> Result<()> {
-    empty_ruleset().context(
-        "--sandbox needs Landlock 6 (Linux 6.12 or later, with Landlock enabled), \
+    ensure!(
+        landlock_version() >= ABI::V1 && empty_ruleset().is_ok(),
+        "--sandbox needs Landlock (Linux 5.13 or later, with Landlock enabled), \
          and will not run a program unconfined",
-    )?;
+    );
     // A filter binds only the thread that applies it.
     let trial = std::thread::spawn(|| -> Result<()> {
-        calls::filters(false)?.iter().try_for_each(|filter| Ok(seccompiler::apply_filter(filter)?))
+        calls::filters(false, landlock_version())?
+            .iter()
+            .try_for_each(|filter| Ok(seccompiler::apply_filter(filter)?))
     });
     let applied = trial.join().ok().context("the seccomp trial failed")?;
     applied.context("--sandbox needs seccomp filters, and will not run a program unconfined")
 }
 
+/// Whether Landlock keeps signals inside the sandbox, as it does from Linux 6.12.
+pub(super) fn scopes_signals() -> bool {
+    landlock_version() >= ABI::V6
+}
+
+/// Later versions add nothing that the sandbox needs.
+fn landlock_version() -> ABI {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory and creates nothing.
+    let version =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
+    ABI::from(version.min(6) as i32)
+}
+
 fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
-    Ruleset::default()
+    let version = landlock_version();
+    let ruleset = Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(AccessFs::from_all(LANDLOCK))?
-        .scope(Scope::from_all(LANDLOCK))?
-        .create()
+        .handle_access(AccessFs::from_all(version))?;
+    if scopes_signals() { ruleset.scope(Scope::from_all(version))? } else { ruleset }.create()
 }
 
 /// A sandbox that is ready to be entered, any number of times.
 pub(super) struct Confinement {
     files: RulesetCreated,
     calls: Vec<BpfProgram>,
+    scopes_signals: bool,
 }
 
 impl Confinement {
@@ -116,7 +134,9 @@ impl Confinement {
         let none = CapabilitySet::empty();
         let capabilities = CapabilitySets { effective: none, permitted: none, inheritable: none };
         rustix::thread::set_capabilities(None, capabilities)?;
-        for filter in &self.calls {
+        let signals = (!self.scopes_signals).then(calls::signal_filter);
+        let signals = signals.transpose().map_err(io::Error::other)?;
+        for filter in self.calls.iter().chain(&signals) {
             seccompiler::apply_filter(filter).map_err(io::Error::other)?;
         }
         Ok(())
