@@ -10,7 +10,7 @@ use super::time_limit;
 use crate::build::{Build, Builder, MissingTool, Options, Submission};
 use crate::formats::{self, LoadOptions};
 use crate::problem::{AnswerUse, JudgeProgram, Problem, Role, Topic};
-use crate::run::Pool;
+use crate::run::{Pool, stack_warning};
 use crate::sys::signals;
 
 pub struct JudgeContext {
@@ -73,6 +73,11 @@ impl JudgeContext {
     ) -> Result<Vec<Result<Build>>> {
         if !submissions.is_empty() && self.builder.cache.writable_root().is_none() {
             self.listener.warn("the build cache cannot be written, so builds will not be kept");
+        }
+        if let Some(warning) =
+            stack_warning(&self.problem.limits).filter(|_| !submissions.is_empty())
+        {
+            self.listener.warn(&warning);
         }
         if needs.validators {
             self.show_diagnostics(Topic::Validators);
