@@ -44,6 +44,7 @@ impl JudgeContext {
     ) -> Result<Self> {
         signals::catch_interrupts()?;
         let builder = Arc::new(Builder::new()?);
+        builder.check(&options.build)?;
         let progress = listener.waiting("reading the problem");
         let problem = formats::load(name, options, &builder)?;
         drop(progress);
@@ -81,6 +82,11 @@ impl JudgeContext {
         }
         if needs.validators {
             self.show_diagnostics(Topic::Validators);
+        }
+        if let Some(warning) =
+            stack_warning(&self.problem.limits).filter(|_| !submissions.is_empty())
+        {
+            self.listener.warn(&warning);
         }
         let programs = self.judge_programs(needs);
         let progress = self.listener.waiting("compiling");

@@ -107,7 +107,13 @@ impl JudgeProgram {
 
     /// An error unless it ended as a generator or a solution should.
     pub fn check_success(&self, run: &RunResult) -> Result<()> {
-        run.fault().map_or(Ok(()), |(_, cause)| Err(self.failure(&cause, &run.stderr)))
+        match run.fault() {
+            Some((_, cause)) => Err(self.failure(&cause, &run.stderr)),
+            None if self.program()?.lost_a_thread(&run.stderr) => {
+                Err(self.failure("one of its threads died of an uncaught error", &run.stderr))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn failure(&self, cause: &str, stderr: &[u8]) -> anyhow::Error {

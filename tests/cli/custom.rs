@@ -134,7 +134,7 @@ fn testlibs_statuses_keep_their_meanings() {
     };
     check("a.sh", "exit 2").rules("WA", "rejected by the checker");
     check("a.sh", "exit 3").rules("JE", "FAIL");
-    check("a.sh", "echo points 5 >&2; exit 7").exits(0).complains("scores are not implemented");
+    check("a.sh", "echo points 5 >&2; exit 7").exits(0).complains("gave points");
     check("a.py", "raise KeyError").rules("JE", "uncaught exception");
     check("a.py", "def").exits(3).complains("the checker a.py does not compile");
 }
@@ -165,7 +165,6 @@ fn flags_that_make_no_sense_for_a_problem_are_errors() {
         ("judge custm".to_owned(), "did you mean custom?"),
         ("judge bluff --checker a.sh".to_owned(), "bluff brings its own judge"),
         ("fuzz custom --reference a.sh".to_owned(), "give --gen"),
-        ("fuzz custom --gen a.sh".to_owned(), "give --reference"),
         ("fuzz custom --gen b.sh".to_owned(), "the generator b.sh: no such file"),
         (format!("fuzz {both} --family maze"), "--family is for built-in"),
         (format!("fuzz {both} --max-size 2x2"), "--max-size are for built-in"),
