@@ -33,6 +33,10 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub score: Option<f64>,
+    /// The best score that it can get, if there is one.
+    pub full_score: Option<f64>,
+    /// None of its cases was run, because of the failure elsewhere that `verdict` gives.
+    pub is_skipped: bool,
 }
 
 /// A failure that was run again, and made as small as it could be.
@@ -84,6 +88,9 @@ pub struct ProgramResults {
     pub cases: Vec<CaseResult>,
     /// The total, in a scored problem.
     pub score: Option<f64>,
+    /// The best total, if there is one and every case was selected.
+    pub full_score: Option<f64>,
+    /// In a scored problem, each group before those inside it.
     pub groups: Vec<GroupResult>,
     pub was_interrupted: bool,
     /// Its first failure, shrunk.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::points::Points;
 use crate::files::{self, Content, Undecodable};
 
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
@@ -37,6 +38,8 @@ pub struct CaseOptions {
     pub validators: Arguments,
     /// A folder of files that the program finds in its working folder.
     pub files: Option<PathBuf>,
+    /// `None` if the case earns nothing.
+    pub points: Option<Points>,
 }
 
 /// The arguments of several programs in one role.

@@ -96,7 +96,7 @@ impl Rule {
     fn shortfall(&self, cases: &[(&str, &Outcome)]) -> Option<String> {
         let mut cases = cases.iter().filter(|(name, _)| self.covers(name));
         let is_among = |verdicts: &[Verdict], outcome: &Outcome| {
-            verdicts.is_empty() || verdicts.contains(&coarse(outcome.verdict))
+            verdicts.is_empty() || verdicts.iter().any(|&listed| counts_as(outcome.verdict, listed))
         };
         let place = self.place();
         if let Some((name, got)) = cases.clone().find(|(_, own)| !is_among(&self.permitted, own)) {
@@ -125,12 +125,13 @@ impl Rule {
     }
 }
 
-/// The nearest of the package format's four verdicts.
-fn coarse(verdict: Verdict) -> Verdict {
-    match verdict {
-        Verdict::IdleLimit => Verdict::TimeLimit,
-        Verdict::MemoryLimit | Verdict::OutputLimit => Verdict::RunTimeError,
-        other => other,
+/// The package formats have fewer verdicts than we do.
+fn counts_as(verdict: Verdict, listed: Verdict) -> bool {
+    match (verdict, listed) {
+        // An endless loop that prints reaches the output limit before the time limit.
+        (Verdict::IdleLimit | Verdict::OutputLimit, Verdict::TimeLimit) => true,
+        (Verdict::MemoryLimit | Verdict::OutputLimit, Verdict::RunTimeError) => true,
+        _ => verdict == listed,
     }
 }
 

@@ -91,7 +91,11 @@ impl Walk<'_> {
                     .push(format!("{group}/{name} has no .in file, so it is not a case"));
             }
         }
-        Ok(Group { name: group.trim_start_matches("data/").to_owned(), children })
+        Ok(Group {
+            name: group.trim_start_matches("data/").to_owned(),
+            children,
+            ..Group::default()
+        })
     }
 
     fn group_setup(&mut self, group: &str, inherited: CaseOptions) -> Result<CaseOptions> {
