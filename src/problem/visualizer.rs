@@ -30,11 +30,17 @@ pub trait Visualizer: Sync {
 }
 
 /// How the HTML page draws a scene.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct PageAssets {
     /// Defines `createScene`, which takes `Scene::page_data` and gives the `Scene` of `dom.js`.
     pub script: &'static str,
     pub style: &'static str,
+    /// What `Steps` counts. On the page, a step is a position in the replay.
+    pub query_noun: &'static str,
+}
+
+impl PageAssets {
+    pub const NONE: Self = Self { script: "", style: "", query_noun: "exchange" };
 }
 
 /// One case, step by step. Step 0 is the start.

@@ -7,7 +7,7 @@ use crate::problem::visualizer::{Scene, Visualizer};
 
 const NOT_KEPT: &str = "The output of this case was not kept, to save memory. \
                             Judge it alone, with --only or --case, to see it.";
-const CUT: &str = "The exchange was too long to keep whole, so only its start is shown.";
+const CUT: &str = "The exchange was too long to keep whole, so only its start is shown in full.";
 
 #[derive(Clone, Copy)]
 pub struct CaseView<'a> {

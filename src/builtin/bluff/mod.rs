@@ -70,10 +70,12 @@ impl Rules for Bluff {
     const PAGE: PageAssets = PageAssets {
         script: concat!(
             include_str!("page/track.js"),
+            include_str!("page/layout.js"),
             include_str!("page/board.js"),
             include_str!("page/scene.js")
         ),
         style: include_str!("page/colours.css"),
+        query_noun: "F command",
     };
 
     fn protocol(&self, board: &Board, max_steps: Option<u64>) -> Protocol {

@@ -50,6 +50,7 @@ impl Rules for Froggie {
     const PAGE: PageAssets = PageAssets {
         script: include_str!("page/scene.js"),
         style: include_str!("page/colours.css"),
+        ..PageAssets::NONE
     };
 
     fn protocol(&self, _: &Level, _: Option<u64>) -> Protocol {

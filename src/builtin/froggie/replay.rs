@@ -51,6 +51,15 @@ impl FroggieReplay {
         time > 0 && self.level.road.hit(position, time).is_some()
     }
 
+    /// The car that hits her: its lane, and its columns before and after, which may be off the grid.
+    fn fatal_car(&self) -> Option<Value> {
+        let (road, (hop, _)) = (&self.level.road, self.level.hits().next()?);
+        let (index, (lane, cell)) = road.lane_index(hop.to.height).zip(road.cell(hop.to))?;
+        let from =
+            hop.to.column as isize - sign(index) * lane.distance_to_hit(cell, hop.time)? as isize;
+        Some(json!({"lane": index, "from": from, "to": from + sign(index) * lane.speed as isize}))
+    }
+
     /// For each lane from the top: the column of its leftmost car, and a bit for each deadly cell.
     fn frame(&self, time: usize) -> Value {
         let road = &self.level.road;
@@ -121,14 +130,18 @@ impl Scene for FroggieReplay {
     fn page_data(&self) -> Value {
         let road = &self.level.road;
         let lanes = road.lanes.iter().enumerate().map(|(index, lane)| {
-            let flow = if Road::flow(index) == Move::Right { 1 } else { -1 };
-            json!({"interval": lane.interval, "speed": lane.speed, "flow": flow})
+            json!({"interval": lane.interval, "speed": lane.speed, "flow": sign(index)})
         });
         json!({
             "width": road.width,
             "lanes": lanes.collect::<Value>(),
             "frames": (0..=self.last_step()).map(|time| self.frame(time)).collect::<Value>(),
-            "isHit": self.level.hits().next().is_some(),
+            "hit": self.fatal_car(),
         })
     }
+}
+
+/// How the columns of the cars in this lane change.
+fn sign(lane_index: usize) -> isize {
+    if Road::flow(lane_index) == Move::Right { 1 } else { -1 }
 }

@@ -4,8 +4,7 @@
  * What the player needs of a replay.
  * @typedef {object} Scene
  * @property {number} last The number of the last step. The start is 0.
- * @property {number} rows
- * @property {number} columns
+ * @property {(width: number) => number} height How many CSS pixels the picture can use at this width.
  * @property {string} [overlay] The name of a layer that can be switched off.
  * @property {[string, string][]} legend The name of a colour, and what it means.
  * @property {(step: number) => string} caption
@@ -52,8 +51,8 @@ const NUMBERS = new Intl.NumberFormat("en-US");
 /** @type {(number: number) => string} */
 const grouped = (number) => NUMBERS.format(number);
 
-/** @type {(number: number, least: number, most: number) => number} */
-const clamp = (number, least, most) => Math.max(least, Math.min(most, number));
+/** @type {(number: number, min: number, max: number) => number} */
+const clamp = (number, min, max) => Math.max(min, Math.min(max, number));
 
 /** @type {(from: number, to: number, part: number) => number} */
 const between = (from, to, part) => from + (to - from) * part;

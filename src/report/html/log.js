@@ -1,6 +1,6 @@
 // The transcript beside the picture. Only the lines in sight exist, however long it is.
 
-/** As in the style sheet. */
+/** As in the style lines. */
 const LINE_HEIGHT = 20;
 
 class Log {
@@ -15,9 +15,9 @@ class Log {
     this.onChoice = onChoice;
     this.step = 0;
     this.shown = "";
-    this.sheet = element("div", {});
-    this.sheet.style.height = `${scene.lineCount * LINE_HEIGHT}px`;
-    box.replaceChildren(this.sheet);
+    this.lines = element("div", {});
+    this.lines.style.height = `${scene.lineCount * LINE_HEIGHT}px`;
+    box.replaceChildren(this.lines);
     box.onscroll = () => this.render();
   }
 
@@ -34,11 +34,11 @@ class Log {
     const wanted = [first, end, this.step].join();
     if (wanted === this.shown) return;
     this.shown = wanted;
-    this.sheet.style.paddingTop = `${first * LINE_HEIGHT}px`;
+    this.lines.style.paddingTop = `${first * LINE_HEIGHT}px`;
     // Rows are filled again and not made again, which keeps fast play smooth and lets a click land.
-    const rows = /** @type {HTMLCollectionOf<HTMLElement>} */ (this.sheet.children);
+    const rows = /** @type {HTMLCollectionOf<HTMLElement>} */ (this.lines.children);
     const span = () => element("span", {});
-    while (rows.length < end - first) this.sheet.append(element("p", {}, span(), span(), span()));
+    while (rows.length < end - first) this.lines.append(element("p", {}, span(), span(), span()));
     while (rows.length > end - first) rows[0].remove();
     for (let at = 0; at < rows.length; at++) this.fill(rows[at], this.scene.line(first + at));
   }

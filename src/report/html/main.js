@@ -1,88 +1,84 @@
-// The tables of programs and cases, and the keys.
+// Which program and case are chosen, and the keys.
 
-/** Past this many, a program's strip of cases wraps. */
-const STRIP_CASES = 250;
+/** With more programs than this, the page opens on their table alone. */
+const FEW_PROGRAMS = 4;
+const NO_PROGRAM = -1;
 
-/** @type {{programs: Program[], blobs: Part[]}} */
-const { programs, blobs } = JSON.parse(byId("data").textContent);
-const player = new Player();
-/** @type {{program: number, case: number, order: Entry[]}} */
-const chosen = { program: -1, case: 0, order: [] };
-/** @type {Map<Entry, HTMLElement>} */
-const cells = new Map();
+/** @type {Results} */
+const results = JSON.parse(byId("data").textContent);
+const { programs } = results;
+const hasOverview = programs.length > FEW_PROGRAMS;
+const programNames = linkNames(programs);
+/** `cases` are the chosen program's, failures first. */
+const chosen = {
+  program: NO_PROGRAM,
+  case: 0,
+  /** @type {Entry[]} */ cases: [],
+  /** @type {string[]} */ caseNames: [],
+};
 
-/**
- * Makes one row of a table the current one, and its only stop for Tab.
- * @param {HTMLTableSectionElement} body
- * @param {number} index
- */
-function markRow(body, index) {
-  const hasFocus = body.contains(document.activeElement);
-  for (const old of body.querySelectorAll("tr[aria-current]")) {
-    old.removeAttribute("aria-current");
-    old.removeAttribute("tabindex");
-  }
-  const row = body.rows[index];
-  if (!row) return;
-  Object.assign(row, { ariaCurrent: "true", tabIndex: 0 });
-  if (hasFocus) row.focus();
-  row.scrollIntoView({ block: "nearest" });
+const address = new Address(() => ({
+  program: programNames[chosen.program],
+  case: chosen.caseNames[chosen.case],
+  step: player.scene && String(player.step),
+  sort: table.sort,
+  filter: byId("filter").value,
+}));
+const player = new Player(() => address.replace());
+const table = new ProgramTable(programs, goToProgram, () => address.replace());
+
+/** @param {number} index */
+function showProgram(index) {
+  if (index === chosen.program) return;
+  const { cases = [], groups = [] } = programs[index] ?? {};
+  chosen.program = index;
+  chosen.cases = [...cases.filter(hasFailed), ...cases.filter((entry) => !hasFailed(entry))];
+  chosen.caseNames = linkNames(chosen.cases);
+  document.body.classList.toggle("overview", index === NO_PROGRAM);
+  document.body.classList.toggle("one-case", cases.length < 2);
+  markRow(byId("programs"), table.rows[index]);
+  byId("groups").replaceChildren(...groups.map(groupRow));
+  byId("groups").parentElement.hidden = groups.length === 0;
+  byId("cases").replaceChildren();
+  for (const entry of chosen.cases) byId("cases").append(caseRow(entry));
 }
 
 /** @param {number} index */
-function chooseCase(index) {
-  chosen.case = clamp(index, 0, chosen.order.length - 1);
-  const entry = chosen.order[chosen.case];
-  markRow(byId("cases"), chosen.case);
-  document.querySelector(".strip [aria-current]")?.removeAttribute("aria-current");
-  cells.get(entry)?.setAttribute("aria-current", "true");
-  if (entry) showCase(entry, blobs, player);
-  else showCaseless(programs[chosen.program], player);
+function showCaseAt(index) {
+  chosen.case = clamp(index, 0, chosen.cases.length - 1);
+  const entry = chosen.cases[chosen.case];
+  markRow(byId("cases"), byId("cases").rows[chosen.case]);
+  if (entry) showCase(entry, results, player);
+  else if (chosen.program === NO_PROGRAM) player.load(undefined, false);
+  else showProgramWithoutCases(programs[chosen.program], player);
   byId("detail").scrollTop = 0;
+}
+
+/** @param {number} index */
+function goToCase(index) {
+  player.pause();
+  showCaseAt(index);
+  address.push();
 }
 
 /**
  * @param {number} index
  * @param {Entry} [entry] The case to show, if not its first failure.
  */
-function chooseProgram(index, entry) {
-  index = clamp(index, 0, programs.length - 1);
-  if (index !== chosen.program) {
-    const { cases } = programs[index];
-    chosen.program = index;
-    chosen.order = [...cases.filter(hasFailed), ...cases.filter((own) => !hasFailed(own))];
-    markRow(byId("programs"), index);
-    byId("cases").replaceChildren();
-    chosen.order.forEach((own, place) => byId("cases").append(caseRow(own, place)));
-  }
-  chooseCase(entry ? chosen.order.indexOf(entry) : 0);
+function goToProgram(index, entry) {
+  player.pause();
+  showProgram(index);
+  goToCase(entry ? chosen.cases.indexOf(entry) : 0);
 }
 
-/** @type {(entry: Entry, place: number) => HTMLElement} */
-function caseRow(entry, place) {
-  const [seconds, mebibytes, steps] = figures(entry);
-  const row = element(
-    "tr",
-    {},
-    element("td", {}, badge(entry.verdict)),
-    element("td", { title: entry.name }, entry.name),
-    element("td", { class: "number" }, seconds),
-    element("td", { class: "number" }, mebibytes),
-    element("td", { class: "number steps" }, steps),
-  );
-  row.onclick = () => chooseCase(place);
-  return row;
-}
-
-/** @type {(row: HTMLTableRowElement, index: number) => void} */
-function fillProgramRow(row, index) {
-  const cases = programs[index].cases.filter(({ isShrunk }) => !isShrunk);
-  for (const entry of cases) {
-    const cell = element("i", { "data-verdict": `${entry.verdict}`, title: `${entry.verdict} ${entry.name}` });
-    cells.set(entry, cell);
-    row.querySelector(".strip div")?.append(cell);
-  }
-  row.onclick = ({ target }) => chooseProgram(index, cases.find((entry) => cells.get(entry) === target));
+/** What the address does not name, or names wrongly, gets its default. */
+function followAddress() {
+  const state = address.read();
+  table.arrange(state.sort ?? "", state.filter ?? "");
+  const program = programNames.indexOf(state.program ?? "");
+  showProgram(hasOverview ? program : Math.max(0, program));
+  showCaseAt(chosen.caseNames.indexOf(state.case ?? ""));
+  if (/^\d+$/.test(state.step ?? "")) player.jump(Number(state.step));
 }
 
 /** @param {KeyboardEvent} event */
@@ -91,13 +87,21 @@ function onKey(event) {
   const isIn = (/** @type {string} */ selector) =>
     event.target instanceof Element && event.target.closest(selector) !== null;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  // Controls and texts keep the keys that they have a use for.
-  if (key === " " ? isIn("button, select, #overlay") : key.length > 1 && isIn("pre, select")) return;
+  if (isIn("#filter")) {
+    if (key !== "ArrowDown" && key !== "Enter") return;
+    table.shown()[0]?.focus();
+    return event.preventDefault();
+  }
+  // Texts and controls keep the keys that they have a use for.
+  const isKept = key === " " ? isIn("th, #overview, select:focus-visible, #overlay") : key.length > 1 && key !== "Escape" && isIn("pre, select");
+  if (isKept) return;
 
+  const focused = table.rows.findIndex((row) => row === event.target);
+  const moveCase = (/** @type {number} */ by) => () => chosen.cases[chosen.case + by] && goToCase(chosen.case + by);
+  const moveProgram = (/** @type {number} */ by) => () => goToProgram(table.neighbour(chosen.program, by));
+  const moveFocus = (/** @type {number} */ by) => () => table.rows[table.neighbour(focused, by)]?.focus();
+  const moveRow = chosen.program === NO_PROGRAM ? moveFocus : isIn("#programs") ? moveProgram : moveCase;
   const stride = event.shiftKey ? 10 : 1;
-  const moveCase = (/** @type {number} */ by) => () => chooseCase(chosen.case + by);
-  const moveProgram = (/** @type {number} */ by) => () => chooseProgram(chosen.program + by);
-  const moveRow = isIn("#programs") ? moveProgram : isIn("#cases") ? moveCase : undefined;
   const replayKeys = player.scene && {
     " ": () => player.toggle(),
     ArrowRight: () => player.seek(player.step + stride),
@@ -116,17 +120,30 @@ function onKey(event) {
     k: moveCase(-1),
     n: moveProgram(1),
     p: moveProgram(-1),
-    ArrowDown: moveRow?.(1),
-    ArrowUp: moveRow?.(-1),
+    ArrowDown: moveRow(1),
+    ArrowUp: moveRow(-1),
+    Enter: focused < 0 ? undefined : () => goToProgram(focused),
+    Escape: hasOverview ? () => goToProgram(NO_PROGRAM) : undefined,
+    "/": programs.length > 1 ? () => byId("filter").focus() : undefined,
   };
   if (!actions[key]) return;
   event.preventDefault();
   actions[key]();
 }
 
-const mostCases = programs.reduce((most, { cases }) => Math.max(most, cases.length), 1);
-document.body.style.setProperty("--cases", String(Math.min(mostCases, STRIP_CASES)));
-document.body.classList.toggle("stepless", !programs.some(({ cases }) => cases.some(({ steps }) => steps)));
-[...byId("programs").rows].forEach(fillProgramRow);
-document.addEventListener("keydown", onKey);
-chooseProgram(0);
+const hasAny = (/** @type {(entry: Entry) => unknown} */ test) => programs.some(({ cases }) => cases.some(test));
+document.body.classList.toggle("no-queries", !hasAny(({ queries }) => queries));
+document.body.classList.toggle("no-case-scores", !hasAny(({ score }) => score));
+document.body.classList.toggle("many", hasOverview);
+document.body.classList.toggle("overview", hasOverview);
+byId("cases").onclick = (/** @type {any} */ { target }) => goToCase(target.closest("tr")?.sectionRowIndex ?? chosen.case);
+byId("overview").onclick = () => goToProgram(NO_PROGRAM);
+// A control that kept the focus after a click would take the keys that are meant for the page.
+for (const control of document.querySelectorAll("button, label:has(#overlay)")) {
+  control.addEventListener("mousedown", (event) => event.preventDefault());
+}
+byId("overlay").addEventListener("click", (/** @type {MouseEvent} */ { detail }) => detail > 0 && byId("overlay").blur());
+byId("speed").addEventListener("change", () => byId("speed").matches(":hover") && byId("speed").blur());
+addEventListener("keydown", onKey);
+addEventListener("popstate", followAddress);
+followAddress();

@@ -3,14 +3,16 @@
 /** In steps a second. */
 const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1000, 3000, 10000];
 /** The first speed is the slowest that plays the scene within this many seconds. */
-const USUAL_SECONDS = 40;
+const TARGET_SECONDS = 40;
 /** How fast a single step glides. */
 const GLIDE_SPEED = 6;
-/** Words cost more than the picture, and nobody reads them at every frame. */
-const WORDS_MILLISECONDS = 80;
+/** Text costs more than the picture, and nobody reads it at every frame. */
+const TEXT_MILLISECONDS = 80;
 
 class Player {
-  constructor() {
+  /** @param {() => void} onRest Called when the user has come to rest on a step. */
+  constructor(onRest) {
+    this.onRest = onRest;
     /** @type {Scene | undefined} */
     this.scene = undefined;
     /** @type {Log | undefined} */
@@ -20,7 +22,7 @@ class Player {
     this.time = 0;
     this.isPlaying = false;
     this.frameRequest = 0;
-    this.wordsShownAt = 0;
+    this.textShownAt = 0;
 
     byId("speed").append(...SPEEDS.map((speed) => new Option(`${grouped(speed)}/s`)));
     byId("first").onclick = () => this.seek(0);
@@ -43,19 +45,19 @@ class Player {
     this.scene = scene;
     this.isPlaying = false;
     byId("player").hidden = !scene;
+    document.body.classList.toggle("no-replay", !scene);
     if (!scene) return;
     this.time = this.step = startsAtEnd ? scene.last : 0;
     this.log = new Log(byId("log"), scene, (step) => this.seek(step));
-    const speed = SPEEDS.findIndex((speed) => speed > 1 && speed * USUAL_SECONDS >= scene.last);
+    const speed = SPEEDS.findIndex((speed) => speed > 1 && speed * TARGET_SECONDS >= scene.last);
     byId("speed").selectedIndex = speed < 0 ? SPEEDS.length - 1 : speed;
     byId("scrubber").max = scene.last;
-    byId("counter").style.minWidth = `${2 * grouped(scene.last).length + 2}ch`;
+    byId("counter").style.minWidth = `${2 * grouped(scene.last).length + 6}ch`;
     byId("overlay").parentElement.hidden = !scene.overlay;
     byId("overlay").nextElementSibling.textContent = scene.overlay ?? "";
     const swatch = (/** @type {string} */ name) => element("i", { style: `background: var(--${name})` });
     byId("legend").replaceChildren(...scene.legend.map(([name, text]) => element("span", {}, swatch(name), text)));
-    const side = Math.min(LARGEST_SQUARE, byId("canvas").clientWidth / scene.columns);
-    byId("detail").style.setProperty("--picture", `${scene.rows * side + 70}px`);
+    byId("detail").style.setProperty("--picture", `${scene.height(byId("canvas").clientWidth)}px`);
     this.show();
   }
 
@@ -68,6 +70,20 @@ class Player {
     const glides = this.step === from + 1 && !matchMedia("(prefers-reduced-motion)").matches;
     this.time = glides ? from : this.step;
     this.run();
+    this.onRest();
+  }
+
+  /**
+   * Like `seek`, but without a glide or a call of `onRest`.
+   * @param {number} step
+   */
+  jump(step) {
+    this.time = this.step = clamp(step, 0, this.scene?.last ?? 0);
+    this.show();
+  }
+
+  pause() {
+    if (this.isPlaying) this.toggle();
   }
 
   toggle() {
@@ -75,6 +91,7 @@ class Player {
     this.isPlaying = !this.isPlaying;
     if (this.isPlaying && this.step === this.scene.last) this.time = this.step = 0;
     this.run();
+    if (!this.isPlaying) this.onRest();
   }
 
   /** @param {number} change */
@@ -101,17 +118,20 @@ class Player {
     const speed = this.isPlaying ? SPEEDS[byId("speed").selectedIndex] : GLIDE_SPEED;
     this.time = Math.min(this.time + seconds * speed, this.isPlaying ? last : this.step);
     if (this.isPlaying) this.step = Math.ceil(this.time);
-    this.isPlaying &&= this.time < last;
+    if (this.isPlaying && this.time === last) {
+      this.isPlaying = false;
+      this.onRest();
+    }
   }
 
   show() {
     if (!this.scene) return;
     byId("play").ariaPressed = String(this.isPlaying);
     this.draw();
-    if (this.isPlaying && performance.now() < this.wordsShownAt + WORDS_MILLISECONDS) return;
-    this.wordsShownAt = performance.now();
+    if (this.isPlaying && performance.now() < this.textShownAt + TEXT_MILLISECONDS) return;
+    this.textShownAt = performance.now();
     byId("scrubber").value = this.step;
-    byId("counter").textContent = `${grouped(this.step)} / ${grouped(this.scene.last)}`;
+    byId("counter").textContent = `step ${grouped(this.step)} / ${grouped(this.scene.last)}`;
     byId("caption").textContent = this.scene.caption(this.step);
     this.log?.follow(this.step);
   }

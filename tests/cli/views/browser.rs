@@ -10,7 +10,7 @@ use crate::support::TestDir;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --disable-dev-shm-usage \
-    --user-data-dir=profile --window-size=1280,900 --remote-debugging-pipe";
+    --user-data-dir=profile --remote-debugging-pipe";
 
 pub struct Browser {
     child: Child,
@@ -36,10 +36,24 @@ impl Browser {
         browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
-        let url = format!("file://{}", dir.path(page).display());
-        browser.call("Page.navigate", json!({"url": url}));
-        browser.awaits("document.readyState === 'complete' && location.protocol === 'file:'");
+        browser.resize(1366, 768).visit(&format!("file://{}", dir.path(page).display()));
         browser
+    }
+
+    /// Loads `url` afresh. It may be relative to the page that is open.
+    pub fn visit(&mut self, url: &str) -> &mut Self {
+        let url = self.eval(&format!("window.isOld = true, new URL({url:?}, location).href"));
+        self.call("Page.navigate", json!({"url": "about:blank"}));
+        self.awaits("!window.isOld");
+        self.call("Page.navigate", json!({"url": url}));
+        self.awaits("document.readyState === 'complete' && location.protocol === 'file:'")
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) -> &mut Self {
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+        self
     }
 
     /// Fails on anything that the page has written to its console, an error included.
@@ -72,12 +86,13 @@ impl Browser {
     }
 
     #[track_caller]
-    pub fn awaits(&mut self, condition: &str) {
+    pub fn awaits(&mut self, condition: &str) -> &mut Self {
         let started = Instant::now();
         while self.eval(condition) != true {
             assert!(started.elapsed() < Duration::from_secs(120), "never true: {condition}");
             std::thread::sleep(Duration::from_millis(20));
         }
+        self
     }
 
     /// What a reader sees in the first match.
@@ -90,6 +105,35 @@ impl Browser {
     pub fn shows(&mut self, selector: &str, wanted: &str) -> &mut Self {
         let text = self.text(selector);
         assert!(text.contains(wanted), "no {wanted:?} in {selector}: {text:?}");
+        self
+    }
+
+    /// How many matches can be seen without scrolling, and with nothing over their middle.
+    pub fn count_in_view(&mut self, selector: &str) -> u64 {
+        let script = format!(
+            "[...document.querySelectorAll({selector:?})].filter(it => {{
+                const {{x, y, width, height}} = it.getBoundingClientRect();
+                return it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+            }}).length"
+        );
+        self.eval(&script).as_u64().unwrap()
+    }
+
+    /// Whether some of `text` is on the screen, at its last occurrence in the first match.
+    pub fn has_in_view(&mut self, selector: &str, text: &str) -> bool {
+        let script = format!(
+            "(it => {{
+                const range = new Range(), start = it.textContent.lastIndexOf({text:?});
+                range.setStart(it.firstChild, start), range.setEnd(it.firstChild, start + 1);
+                const {{x, y}} = range.getBoundingClientRect();
+                return it.contains(document.elementFromPoint(x + 2, y + 6));
+            }})(document.querySelector({selector:?}))"
+        );
+        self.eval(&script) == true
+    }
+
+    pub fn types(&mut self, text: &str) -> &mut Self {
+        self.call("Input.insertText", json!({"text": text}));
         self
     }
 

@@ -1,7 +1,9 @@
 //! The page, `replay`, `play`, `--trace` and `--watch`.
 
 mod browser;
-mod page;
+mod page_replays;
+mod page_table;
+mod page_texts;
 mod play;
 mod replay;
 mod session;

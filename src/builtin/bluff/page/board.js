@@ -3,7 +3,6 @@
 const TRAIL_STEPS = 90;
 const MAX_TINY_FRAMES = 20;
 /** In CSS pixels. */
-const RULER = 22;
 const MIN_LETTERED_SQUARE = 18;
 
 /** @type {(hex: string) => number[]} */
@@ -27,14 +26,13 @@ function boardPainter({ board, finalLines, mapLines, marks }, track) {
   const bitmapPen = /** @type {OffscreenCanvasRenderingContext2D} */ (bitmap.getContext("2d"));
 
   /**
-   * Paints a grid into a part of the view, and then calls `overlay` with a square as the unit.
+   * Paints a grid band by band, and over each calls `overlay` with a square as the unit.
    * @param {View} view
-   * @param {{left: number, top: number, side: number, rows: number, columns: number}} grid
+   * @param {PlacedGrid} grid
    * @param {(row: number, column: number) => number[]} colourAt Empty where there is no square.
    * @param {() => void} overlay
    */
-  function paint(view, { left, top, side, rows, columns }, colourAt, overlay) {
-    const { pen, scale, colour } = view;
+  function paint(view, { rows, columns, side, bands }, colourAt, overlay) {
     const bytes = new Uint8ClampedArray(4 * rows * columns);
     for (let at = 0; at < rows * columns; at++) {
       const rgb = colourAt(Math.floor(at / columns), at % columns);
@@ -43,27 +41,22 @@ function boardPainter({ board, finalLines, mapLines, marks }, track) {
       bytes[4 * at + 3] = 255;
     }
     bitmapPen.putImageData(new ImageData(bytes, columns), 0, 0);
-    pen.imageSmoothingEnabled = false;
-    pen.drawImage(bitmap, 0, 0, columns, rows, left, top, columns * side, rows * side);
-
-    const every = [1, 5, 10, 20].find((count) => count * side >= 19 * scale) ?? 50;
-    for (let at = every; at <= Math.max(rows, columns); at += every) {
-      const middle = (at - 0.5) * side;
-      if (at <= columns) label(view, String(at), left + middle, top - 9 * scale);
-      if (at <= rows) label(view, String(at), left - 5 * scale, top + middle, "right");
+    for (const band of bands) {
+      view.pen.imageSmoothingEnabled = false;
+      const { left, top, firstRow, firstColumn } = band;
+      const [width, height] = [band.columns * side, band.rows * side];
+      view.pen.drawImage(bitmap, firstColumn, firstRow, band.columns, band.rows, left, top, width, height);
+      drawRulers(view, band, side);
+      layer(view.pen, 1, () => {
+        if (bands.length > 1) {
+          view.pen.rect(left, top, width + 1, height + 1);
+          view.pen.clip();
+        }
+        view.pen.transform(side, 0, 0, side, left - firstColumn * side, top - firstRow * side);
+        view.pen.lineCap = view.pen.lineJoin = "round";
+        overlay();
+      });
     }
-    layer(pen, 0.22, () => {
-      const gap = (/** @type {number} */ count) => (side >= 9 * scale ? 1 : count);
-      for (let x = 0; x <= columns; x += gap(columns)) pen.rect(left + x * side, top, 1, rows * side);
-      for (let y = 0; y <= rows; y += gap(rows)) pen.rect(left, top + y * side, columns * side, 1);
-      pen.fillStyle = colour("quiet");
-      pen.fill();
-    });
-    layer(pen, 1, () => {
-      pen.transform(side, 0, 0, side, left, top);
-      pen.lineCap = pen.lineJoin = "round";
-      overlay();
-    });
   }
 
   /** @type {(view: View, step: number, isOver: boolean) => (row: number, column: number) => number[]} */
@@ -172,8 +165,8 @@ function boardPainter({ board, finalLines, mapLines, marks }, track) {
       frameMistakes(view, pixel);
       drawSymbols(view, pixel, printed);
     });
-    label(view, "BOARD", actual.left, actual.top - 26 * scale, "left");
-    label(view, "PRINTED", map.left, map.top - 26 * scale, "left");
+    label(view, "BOARD", actual.bands[0].left, actual.bands[0].top - 26 * scale, "left");
+    label(view, "PRINTED", map.bands[0].left, map.bands[0].top - 26 * scale, "left");
   };
 }
 
@@ -193,30 +186,4 @@ function drawSymbols({ pen, colour }, pixel, lines) {
       else pen.stroke(new Path2D(`M${x + 0.36} ${y + 0.36} l.28 .28 m0 -.28 l-.28 .28`));
     }
   }
-}
-
-/**
- * Places grids side by side or one above the other, whichever lets their squares be larger.
- * @param {{rows: number, columns: number}[]} grids
- * @param {number} width
- * @param {number} height
- * @param {number} scale
- */
-function arrange(grids, width, height, scale) {
-  const [marginX, marginY] = [(RULER + 12) * scale, (grids.length > 1 ? 2 : 1) * RULER * scale];
-  const rows = Math.max(...grids.map((grid) => grid.rows));
-  const columns = Math.max(...grids.map((grid) => grid.columns));
-  const fit = (/** @type {number} */ across, /** @type {number} */ down) =>
-    Math.min(((width - 20 * scale) / across - marginX) / columns, ((height - 2) / down - marginY) / rows, LARGEST_SQUARE * scale);
-  const [across, down] = fit(grids.length, 1) >= fit(1, grids.length) ? [grids.length, 1] : [1, grids.length];
-  // Whole pixels keep the squares even, which matters less than their size once they are tiny.
-  const exact = Math.max(0.5, fit(across, down));
-  const side = exact < 4 ? exact : Math.floor(exact);
-  const [slotX, slotY] = [marginX + columns * side, marginY + rows * side];
-  return grids.map((grid, at) => ({
-    ...grid,
-    side,
-    left: Math.round((width - across * slotX) / 2 + (at % across) * slotX + marginX),
-    top: Math.round((height - down * slotY) / 2 + (at % down) * slotY + marginY),
-  }));
 }

@@ -47,8 +47,7 @@ function createScene(data) {
   legend.push(["bad", marks.includes("!") ? "bump, or printed wrong" : "bump"]);
   return {
     last: commands + Math.min(1, finalLines.length),
-    rows: track.rows,
-    columns,
+    height: (width) => usefulHeight(track, width),
     overlay: "Heat",
     legend,
     caption,

@@ -1,10 +1,10 @@
-//! `--html`, in a real browser.
+//! The replays of `--html`, in a real browser.
 
 use serde_json::{Value, json};
 
 use super::browser::Browser;
 use super::{FATAL_LEVEL, SAMPLE_WALK, dir_printing};
-use crate::support::{SAMPLE_LEVEL, TestDir};
+use crate::support::{SAMPLE_BOARD, SAMPLE_LEVEL, TestDir};
 
 const MAX_BYTES: usize = 5_000_000;
 const CURRENT_LINE: &str = "#log [aria-current]";
@@ -34,9 +34,9 @@ fn a_game_is_stepped_scrubbed_and_played_in_light_and_dark() {
     assert!(fog_at_first > 0 && page.pixels("fog") == 0 && page.pixels("obstacle") > 0);
     page.click("#log p:has(+ [aria-current])").shows("#counter", "7 / 9");
     page.click("#scrubber");
-    assert!(["4 / 9", "5 / 9"].contains(&&*page.text("#counter")));
+    assert!(["step 4 / 9", "step 5 / 9"].contains(&&*page.text("#counter")));
 
-    page.press(&["Home", "+", "+", " "]).awaits("counter.innerText === '9 / 9'");
+    page.press(&["Home", "+", "+", " "]).awaits("counter.innerText === 'step 9 / 9'");
     let background = "getComputedStyle(document.body).backgroundColor";
     let light = page.eval(background);
     let dark = json!({"features": [{"name": "prefers-color-scheme", "value": "dark"}]});
@@ -87,40 +87,89 @@ fn failures_come_first_and_keys_move_between_cases_and_programs() {
 }
 
 #[test]
-fn markup_and_controls_from_a_program_stay_text() {
+fn a_program_case_and_step_have_a_link_that_survives_reload_and_back() {
     needs!("chromium");
-    let markup = "</script><!--<script><img src=x onerror=console.log(1)>";
-    let dir = dir_printing([b"F\n", markup.as_bytes(), b"\x1b\xff\n"].concat());
-    let name = "<img src=x>.sh";
-    let script =
-        format!("#!/bin/sh\necho '{markup}' >&2\nexec '{}'\n", dir.path("mine.sh").display());
-    dir.write_executable(name, &script).write("<img>.in", dir.read("board.in"));
-    dir.run(&format!("judge bluff '{name}' --case '<img>.in' --html page.html")).exits(1);
+    let dir = dir_printing(format!("{SAMPLE_WALK}..\nX.\n"));
+    dir.write("boards/a b&c.in", SAMPLE_BOARD).write("boards/open.in", "2 2 1 1 N\n..\n..\n");
+    dir.write_executable("right.sh", "#!/bin/sh\nexec callbluff solve bluff\n");
+    dir.run("judge bluff right.sh mine.sh --case boards --html page.html").exits(1);
     let mut page = Browser::open(&dir, "page.html");
-    page.shows("#programs", name).shows("h2", "<img>").shows("#texts", markup);
-    page.shows(CURRENT_LINE, &format!("{markup}\\x1b\\xff"));
-    assert_eq!(page.eval("[document.images.length, document.scripts.length]"), json!([0, 2]));
+    // The total includes the case that failed, and only the replay has steps.
+    page.shows("#programs .queries", "10").shows(".programs thead", "F commands");
+    page.shows("#summary", "5 F commands · lower bound 3");
+    assert!(
+        !(page.text(".programs") + &page.text(".cases") + &page.text("#summary"))
+            .to_lowercase()
+            .contains("step")
+    );
+
+    page.press(&["j", "ArrowRight", "ArrowRight", "ArrowRight"]);
+    assert_eq!(page.eval("location.hash"), "#program=mine.sh&case=a+b%26c&step=3");
+    page.press(&["n", "End"]).shows("#programs [aria-current]", "right.sh");
+    page.eval("history.back()");
+    page.awaits("counter.innerText === 'step 3 / 9'").shows("h2", "a b&c");
+    page.eval("window.isOld = true, location.reload()");
+    page.awaits("!window.isOld && document.readyState === 'complete'");
+    page.shows("#programs [aria-current]", "mine.sh")
+        .shows("h2", "a b&c")
+        .shows("#counter", "3 / 9");
+    page.visit("#program=gone&case=gone&step=x&sort=nothing").shows("h2", "WA\nopen");
+
+    // No click takes the keys away from the page.
+    page.click("#cases tr").press(&["ArrowDown"]).shows("h2", "a b&c");
+    page.click("#programs .name")
+        .press(&["ArrowDown"])
+        .shows("#programs [aria-current]", "right.sh");
+    page.press(&["ArrowUp", "Home"]).click("#overlay").click("#forward").press(&[
+        "ArrowRight",
+        "-",
+        " ",
+    ]);
+    assert_eq!(page.eval("[play.ariaPressed, overlay.checked]"), json!(["true", false]));
 }
 
 #[test]
-fn a_problem_without_pictures_shows_its_transcript() {
+fn the_fatal_car_is_marked_and_small_screens_stay_readable() {
     needs!("chromium");
-    let dir = TestDir::new();
-    dir.write("guess.in", "7\n").write("guess.interaction", ">5\n<higher\n>7\n<right\n");
-    dir.run("replay guess.in --html page.html").exits(0);
-    let mut page = Browser::open(&dir, "page.html");
-    page.shows("#texts", "program  5\njudge    higher").press(&["ArrowRight", " "]);
-    assert_eq!(page.eval("player.hidden"), true);
-}
+    let dir = dir_printing("safe\n");
+    for (name, level) in [
+        ("entering", "1 3 0 3 3 0 UU"),
+        ("leaving", "1 3 1 3 3 2 UU"),
+        ("landing", "1 3 0 3 1 1 UU"),
+        ("parked", "1 3 0 3 0 0 UU"),
+    ] {
+        dir.write(&format!("levels/{name}.in"), level);
+    }
+    dir.write("levels/wide.in", format!("10 20\n{}0 UU\n", "0 1 12\n".repeat(10)));
+    dir.run("judge froggie mine.sh --case levels --html levels.html").exits(1);
+    let mut page = Browser::open(&dir, "levels.html");
+    for _ in 0..4 {
+        page.shows("#legend", "the car that hits her");
+        assert!(page.pixels("fatal") > 400, "{}", page.text("h2"));
+        page.press(&["j"]);
+    }
 
-#[test]
-fn a_batch_problem_without_pictures_shows_input_answer_and_output() {
-    needs!("chromium");
-    let dir = dir_printing("4\n");
-    dir.write("sum.in", "1 2\n").write("sum.ans", "3\n");
-    dir.run("judge custom mine.sh --case sum.in --html page.html").exits(1);
-    let mut page = Browser::open(&dir, "page.html");
-    page.shows("#texts", "Input\n1 2").shows("#texts", "Expected\n3").shows("#texts", "Output\n4");
+    page.resize(420, 900).visit("#case=wide").shows("h2", "wide");
+    let overlapping_labels = "(() => {
+        const boxes = [], pen = canvas.getContext('2d');
+        pen.fillText = (text, x, y) => {
+            const width = pen.measureText(text).width;
+            boxes.push({left: x - width / (pen.textAlign === 'right' ? 1 : 2), width, y});
+        };
+        document.querySelector('#last').click();
+        const overlap = (a, b) => a !== b && Math.abs(a.y - b.y) < 11 && a.left < b.left + b.width && b.left < a.left + a.width;
+        return [boxes.length > 10, boxes.filter(a => a.left < 0 || boxes.some(b => overlap(a, b))).length];
+    })()";
+    assert_eq!(page.eval(overlapping_labels), json!([true, 0]));
+    assert_eq!(page.eval("document.documentElement.scrollWidth <= innerWidth"), true);
+
+    dir.write("thin/tall.in", format!("100 2 1 1 N\n{}", "..\n".repeat(100)));
+    dir.write("thin/wide.in", format!("2 100 1 1 N\n{0}\n{0}\n", ".".repeat(100)));
+    dir.run("judge bluff --case thin --html thin.html -- callbluff solve bluff").exits(0);
+    for name in ["tall", "wide"] {
+        page.visit(&format!("thin.html#case={name}"));
+        assert!(page.pixels("fog") > 199 * 12 * 12, "{name}");
+    }
 }
 
 #[test]
@@ -154,7 +203,7 @@ fn endless_games_leave_the_page_under_5_mb_and_it_says_what_is_missing() {
         .exits(1);
     assert!(dir.read("page.html").len() < MAX_BYTES);
     let mut page = Browser::open(&dir, "page.html");
-    page.shows("#summary", "only its start is shown").shows("#counter", "699,");
+    page.press(&["n"]).shows("#summary", "only its start is shown").shows("#counter", "699,");
     page.press(&["j"]).shows("#summary", "not kept, to save memory");
     page.press(&["n"; 6]).shows("#summary", "no room for this case");
 }
