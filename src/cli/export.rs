@@ -18,12 +18,13 @@ use crate::sys::signals;
 #[command(after_help = "\
 Examples:
   callbluff export bluff --out bluff
+  callbluff export bluff --out bluff.zip
   callbluff export froggie --out contest/froggie --format 2025-09")]
 pub struct Args {
     /// bluff, bluff-dmoj or froggie
     problem: String,
-    /// The package's folder: new or empty, and named with a-z and 0-9 only
-    #[arg(long, value_name = "DIR")]
+    /// A new or empty folder, or a .zip for DOMjudge, named with a-z and 0-9 only
+    #[arg(long, value_name = "DIR_OR_ZIP")]
     out: PathBuf,
     /// The version of the package format
     #[arg(long, default_value = "legacy")]
@@ -52,13 +53,16 @@ pub fn run(args: &Args) -> Result<Status> {
     let submissions = counted(package.submissions, "submission");
     console::note(&format!("exported {cases} and {submissions} to {folder} ({format} format)"));
     if !has_package_name(&args.out) {
-        console::warn("other tools want a package's folder to be named with a-z and 0-9 only");
+        console::warn("other tools want a package to be named with a-z and 0-9 only");
     }
     Ok(Status::Success)
 }
 
-fn has_package_name(folder: &Path) -> bool {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
-    name.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+fn has_package_name(path: &Path) -> bool {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+    name.unwrap_or_default()
+        .as_encoded_bytes()
+        .iter()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
 }

@@ -56,16 +56,31 @@ fn each_format_has_its_own_layout_and_keys() {
 }
 
 #[test]
+fn a_zip_has_the_package_at_its_top_level_with_a_time_limit_for_domjudge() {
+    needs!("python3");
+    let dir = TestDir::new();
+    dir.run("export bluff --out folder").exits(0);
+    assert!(!dir.run("export bluff --out bluff.zip").exits(0).stderr.contains("warning"));
+    dir.shell("python3 -m zipfile -e bluff.zip unpacked && diff -r folder unpacked").exits(0);
+    assert_eq!(dir.read("unpacked/.timelimit"), "2\n");
+
+    dir.run("export bluff --out bluff.zip").exits(0);
+    dir.run("export froggie --out bluff.zip").exits(2).complains("left alone");
+    dir.run("export froggie --out new/froggie.zip").exits(0);
+    dir.run("judge new/froggie.zip --only sample/sample-1 -- callbluff solve froggie").exits(0);
+}
+
+#[test]
 fn the_sample_interaction_is_the_statements_game() {
     let dir = TestDir::new();
     dir.run("export bluff --out peg --format 2025-09").exits(0);
     dir.run("export bluff-dmoj --out dmoj --format 2025-09").exits(0);
-    let words = |path| dir.read(path).replace('\n', " ");
+    let joined = |path| dir.read(path).replace('\n', " ");
     let walk = "<2 <2 <1 <1 <N >F <0 >R >F <1 >F <0 >R >F <1 >R >F <0";
-    assert_eq!(words("peg/data/sample/sample.interaction"), format!("{walk} >.. >X. "));
-    assert_eq!(words("dmoj/data/sample/sample.interaction"), format!("{walk} >A >.. >X. "));
-    assert_eq!(words("peg/data/sample/sample.in.download"), "2 2 1 1 N 0 1 0 1 0 ");
-    assert_eq!(words("peg/data/sample/sample.ans.download"), "F R F F R F R F .. X. ");
+    assert_eq!(joined("peg/data/sample/sample.interaction"), format!("{walk} >.. >X. "));
+    assert_eq!(joined("dmoj/data/sample/sample.interaction"), format!("{walk} >A >.. >X. "));
+    assert_eq!(joined("peg/data/sample/sample.in.download"), "2 2 1 1 N 0 1 0 1 0 ");
+    assert_eq!(joined("peg/data/sample/sample.ans.download"), "F R F F R F R F .. X. ");
     let asks_for_a = |path| dir.read(path).contains("\\texttt{A}");
     assert!(asks_for_a("dmoj/statement/problem.en.tex"));
     assert!(!asks_for_a("peg/statement/problem.en.tex"));
@@ -82,7 +97,7 @@ fn the_data_is_the_default_suite_with_its_answers() {
         let cases = run.exits(0).json()["programs"][0]["cases"].as_array().unwrap().clone();
         let name = |case: &serde_json::Value| {
             let name = case["name"].as_str().unwrap().rsplit('/').next().unwrap();
-            name.trim_start_matches(|own: char| own.is_ascii_digit() || own == '-').to_owned()
+            name.trim_start_matches(|first: char| first.is_ascii_digit() || first == '-').to_owned()
         };
         cases.iter().map(name).collect()
     };
@@ -174,19 +189,20 @@ fn callbluff_verifies_its_own_exports() {
     for (problem, format) in
         ["bluff", "froggie"].iter().flat_map(|p| [(p, "legacy"), (p, "2025-09")])
     {
-        dir.run(&format!("export {problem} --out own --format {format}")).exits(0);
+        dir.run(&format!("export {problem} --out package --format {format}")).exits(0);
         // A few small cases, and one submission for each verdict that is quick to get.
         let kept = "depth_first.py|header_on_one_line|transposed|simulation.py|no_entering_cars";
         let cases = "secret/(00[1-3]|.*entering-car)";
-        dir.shell(&format!("ls own/submissions/*/* | grep -vE '{kept}' | xargs rm")).exits(0);
-        dir.shell(&format!("ls own/data/secret/* | grep -vE '{cases}' | xargs rm")).exits(0);
-        dir.shell("rm -f own/submissions/submissions.yaml").exits(0);
+        dir.shell(&format!("ls package/submissions/*/* | grep -vE '{kept}' | xargs rm")).exits(0);
+        dir.shell(&format!("ls package/data/secret/* | grep -vE '{cases}' | xargs rm")).exits(0);
+        dir.shell("rm -f package/submissions/submissions.yaml").exits(0);
 
-        let results = dir.run("verify own --time-limit 20 --json").exits(0).json();
+        let results = dir.run("verify package --time-limit 20 --json").exits(0).json();
         let programs = results["programs"].as_array().unwrap().iter();
-        let verdicts: BTreeSet<_> = programs.map(|own| own["verdict"].as_str().unwrap()).collect();
+        let verdicts: BTreeSet<_> =
+            programs.map(|program| program["verdict"].as_str().unwrap()).collect();
         assert!(verdicts.contains("AC") && verdicts.contains("WA"), "{results:#}");
-        dir.run("validate own own/data").exits(0);
-        fs::remove_dir_all(dir.path("own")).unwrap();
+        dir.run("validate package package/data").exits(0);
+        fs::remove_dir_all(dir.path("package")).unwrap();
     }
 }

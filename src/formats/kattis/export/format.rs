@@ -44,7 +44,6 @@ impl Format {
             (Self::V2025_09, false) => "type: pass-fail",
         };
         let time = match self {
-            // It has no key for this: judges derive the limit from the accepted submissions.
             Self::Legacy => String::new(),
             // By default an accepted submission may use only half, which the JVM cannot promise.
             Self::V2025_09 => format!(

@@ -4,6 +4,7 @@ mod folder;
 mod format;
 mod package;
 mod serve;
+mod zip;
 
 pub use crate::builtin::ExportAssets;
 pub use format::Format;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::folder::{self, Files};
 use super::format::REJECTED;
-use super::{ExportAssets, Format};
+use super::{ExportAssets, Format, zip};
 use crate::builtin::BuiltIn;
 use crate::model::{Dialogue, Speaker, Transcript};
 use crate::problem::{Expected, Problem};
@@ -29,6 +29,10 @@ impl ExportedPackage {
         let (files, left_out) = Default::default();
         let mut package = Self { format, assets, files, cases: 0, submissions: 0, left_out };
         package.add(folder::METADATA, format.metadata(assets, problem.limits));
+        if format == Format::Legacy {
+            // The format has no key for it, and without this file DOMjudge allows 10 s.
+            package.add(".timelimit", format!("{}\n", problem.limits.cpu.as_secs_f64()));
+        }
         package.add(format.statement(), assets.for_variant(assets.statement));
         package.add("input_validators/validator/validator.cpp", assets.input_validator);
         if let Some(game) = &assets.interactive {
@@ -39,9 +43,10 @@ impl ExportedPackage {
         Ok(package)
     }
 
-    /// Makes `folder` the package. It must be new or empty, or be this very package already.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        folder::publish(&self.files, folder)
+    /// Writes a zip or a folder. It must be new, an empty folder, or this very package already.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let publish = if zip::is_zip(path) { zip::publish } else { folder::publish };
+        publish(&self.files, path)
     }
 
     fn add(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
