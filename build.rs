@@ -11,18 +11,21 @@ fn main() {
         );
         return;
     }
-    build_python_extension();
+    println!("cargo::rerun-if-changed=src/sys/warm");
+    // The runtime that loads a library supplies its libc.
+    compile_server("extension.c", &["-shared", "-nostdlib"], "extension.so");
+    compile_server("jvm.c", &["-shared", "-nostdlib"], "jvm.so");
+    compile_server("native.c", &["-c", "-fno-lto"], "native.o");
     // The solutions are embedded as a whole folder, in which cargo would not notice a new file.
     println!("cargo::rerun-if-changed=solutions");
 }
 
-/// Uses the C compiler that Rust links with. The interpreter that loads it supplies its libc.
-fn build_python_extension() {
-    println!("cargo::rerun-if-changed=src/sys/warm");
-    let library = Path::new(&var_os("OUT_DIR").expect("cargo sets it")).join("extension.so");
+/// Uses the C compiler that Rust links with.
+fn compile_server(source: &str, flags: &[&str], output: &str) {
+    let output = Path::new(&var_os("OUT_DIR").expect("cargo sets it")).join(output);
     let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
-    compiler.args(["-shared", "-nostdlib", "src/sys/warm/extension.c", "-o"]).arg(library);
+    compiler.args(flags).arg(Path::new("src/sys/warm").join(source)).arg("-o").arg(output);
     if !compiler.status().is_ok_and(|status| status.success()) {
-        println!("cargo::error=cannot compile the fork server for Python: {compiler:?}");
+        println!("cargo::error=cannot compile a warm server: {compiler:?}");
     }
 }

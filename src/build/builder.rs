@@ -246,10 +246,14 @@ impl Builder {
             folder: &entry.folder,
             source: &sources[0],
             has_optional_flags: record.has_optional_flags,
+            cache: &self.cache,
         };
         let warm = language.warm.and_then(|warm| warm.server(&built));
         let mut program = Program::new(cold, languages, options, limits);
-        program.warm = warm;
+        if let Some((spec, server)) = warm {
+            program.warm = Some(spec);
+            server.into_iter().for_each(|entry| program.hold(entry));
+        }
         program.hold(entry);
         if language.uncaught_error.is_none() {
             program.other_reporters = self.languages.all().to_vec();

@@ -151,7 +151,7 @@ impl Compilation<'_> {
     }
 
     fn server_files(&self) -> &'static [(&'static str, &'static [u8])] {
-        warm::server_files(self.language.warm, self.language.optional.mentions("server"))
+        warm::server_files(self.language.warm, &self.language.optional)
     }
 
     /// Covers all but the files that the sources include, which only the compiler can list.
@@ -221,14 +221,16 @@ impl Compilation<'_> {
             fs::write(build.join(name), bytes).with_context(disk_failure)?;
         }
         if extras.optional {
-            values.set("server", build.join(warm::SERVER_SOURCE));
+            for (placeholder, name) in warm::PLACEHOLDERS {
+                values.set(placeholder, build.join(name));
+            }
             values.set_all("optional", values.fill(&self.language.optional));
         }
         let mut warnings = Vec::new();
         for step in &self.language.compile {
             let step = self.overridden_flags().fold(step.clone(), Template::without);
             let finished = tool::run(&self.spec(values.fill(&step), build)?)?;
-            let mut output = printable(&finished.words);
+            let mut output = printable(&finished.output);
             for (copy, source) in copies.iter().zip(self.sources) {
                 output = output.replace(&*copy.to_string_lossy(), &source.to_string_lossy());
             }

@@ -93,7 +93,7 @@ fn ask_shim(shim: &Path, language: &Language) -> Option<PathBuf> {
     // Version managers choose by the current folder.
     let folder = std::env::current_dir().ok().map(Into::into);
     let finished = tool::run(&LaunchSpec { command, folder, ..LaunchSpec::default() }).ok()?;
-    let output = String::from_utf8_lossy(&finished.words);
+    let output = String::from_utf8_lossy(&finished.output);
     let answer = Path::new(output.lines().last().unwrap_or_default());
     let candidates = [answer.to_owned(), answer.join("bin").join(shim.file_name()?)];
     let real = candidates.into_iter().find(|path| path.is_absolute() && is_executable(path));

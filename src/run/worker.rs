@@ -139,7 +139,7 @@ impl Worker {
         self.cancel.check()?;
         let mut lease = self.runners.take(program, arguments)?;
         let result = run(self, &mut lease.runner);
-        self.runners.put_back(lease);
+        self.runners.put_back(program, lease);
         result
     }
 }

@@ -19,6 +19,6 @@ pub struct LaunchSpec {
     /// The kernel's own CPU limit, which holds even while the harness is suspended.
     pub cpu_seconds: Option<u64>,
     pub sandbox: Option<Sandbox>,
-    /// Whether it adopts its orphaned descendants, as a fork server must.
+    /// Whether it adopts its orphaned descendants, as a warm server must.
     pub adopts_orphans: bool,
 }

@@ -16,7 +16,7 @@ const KEPT_BYTES: usize = 64 << 10;
 pub struct Finished {
     pub succeeded: bool,
     /// The start of stdout and stderr together.
-    pub words: Vec<u8>,
+    pub output: Vec<u8>,
 }
 
 /// The tool is confined and cleaned up like any program.
@@ -40,7 +40,7 @@ pub fn run(spec: &LaunchSpec) -> Result<Finished> {
         None => {
             let exit = child.process.exit();
             let succeeded = exit.is_some_and(|(exit, _)| exit.ending == Ending::Exited(0));
-            return Ok(Finished { succeeded, words: kept });
+            return Ok(Finished { succeeded, output: kept });
         }
         Some(KillReason::Memory) => format!("after more than {} MiB of memory", LIMITS.memory_mib),
         Some(KillReason::Output) => {
@@ -50,5 +50,5 @@ pub fn run(spec: &LaunchSpec) -> Result<Finished> {
         Some(KillReason::Stopped) => "by a signal".to_owned(),
         Some(_) => format!("after more than {} s", TIME.as_secs()),
     };
-    Ok(Finished { succeeded: false, words: format!("stopped {cause}").into_bytes() })
+    Ok(Finished { succeeded: false, output: format!("stopped {cause}").into_bytes() })
 }

@@ -1,7 +1,6 @@
 // Maps a board of one square, in the unusual way that the variable ACT names.
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
 #include <string>
 #include <thread>
@@ -25,10 +24,6 @@ static struct Early {
 int recvmsg[9], wait4[9], getrusage[9];
 
 int main() {
-    if (const char *log = std::getenv("LOG")) {
-        std::ifstream parent("/proc/" + std::to_string(getppid()) + "/comm");
-        std::ofstream(log, std::ios::app) << parent.rdbuf();
-    }
     if (early.rows != 1 || ++runs != 1) return 1;
     if (is("throws")) throw 1;
     if (is("atexit")) std::atexit(answer);

@@ -17,9 +17,6 @@ class Last:
 
 if __name__ == "__main__":
     act = os.environ["ACT"]
-    if "LOG" in os.environ:
-        with open(f"/proc/{os.getppid()}/comm") as parent, open(os.environ["LOG"], "a") as log:
-            log.write(parent.read())
     # Each run must find the modules as new, and itself as the main one.
     assert not hasattr(builtins, "ran") and not hasattr(math, "ran")
     builtins.ran = math.ran = True

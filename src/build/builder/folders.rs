@@ -201,7 +201,7 @@ fn run_build_script(folder: &Path, copy: &Path, is_sandboxed: bool) -> Result<Op
         let finished =
             tool::run(&LaunchSpec { command, folder, sandbox, ..LaunchSpec::default() })?;
         if !finished.succeeded {
-            let output = printable(&finished.words);
+            let output = printable(&finished.output);
             let last_line = output.lines().last().unwrap_or_default();
             if let Some(start) = ["command not found", "not found"]
                 .iter()

@@ -1,6 +1,6 @@
-//! The messages between the harness and whatever forks programs for it.
+//! The messages between the harness and whatever starts programs for it.
 //!
-//! The launcher and the fork servers in `warm/` all speak this over a `SOCK_SEQPACKET` socket.
+//! The launcher and the servers in `warm/` all speak this over a `SOCK_SEQPACKET` socket.
 //! A request is one byte, then extra arguments that each end in NUL, with stdin, stdout and
 //! stderr attached. A reply is four native 64-bit integers: kind, value, CPU µs and peak KiB.
 
@@ -20,7 +20,7 @@ use rustix::net::{
 use super::signals;
 use crate::sys::{Ending, Exit};
 
-/// The longest request. The fork servers hold the same figure.
+/// The longest request. The warm servers hold the same figure.
 pub const REQUEST_BYTES: usize = 16 << 10;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,9 @@ impl Reply {
     pub const NOT_STARTED: i64 = 1;
     /// A fork server is ready; the value is its process id, and the usage is its start-up's.
     pub const SERVING: i64 = 2;
+    /// A server that runs the program in its own process is ready. The usage in this and in all
+    /// its later replies is the total since it started.
+    pub const RESIDENT: i64 = 3;
 
     pub fn send(self, socket: BorrowedFd<'_>) -> io::Result<()> {
         let fields = [self.kind, self.value, self.cpu_us, self.memory_kib].map(i64::to_ne_bytes);

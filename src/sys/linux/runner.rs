@@ -23,6 +23,9 @@ use crate::model::JudgeFailure;
 use crate::sys::{Exit, LaunchSpec};
 
 const SERVER_START: Duration = Duration::from_secs(10);
+/// A resident server is replaced after a run this long, or once it has grown this much.
+const LONG_RUN: Duration = Duration::from_millis(500);
+const MAX_GROWTH_KIB: u64 = 96 << 10;
 const KILL_AGAIN: Duration = Duration::from_millis(2);
 const CONTINUE_AGAIN: Duration = Duration::from_millis(100);
 
@@ -37,10 +40,12 @@ pub struct Runner {
     is_spent: bool,
 }
 
-/// A copy of the program that has already started, and forks for each run.
+/// A copy of the program that has already started.
 struct Server {
     socket: OwnedFd,
     start_up: Exit,
+    /// For a server that does not fork, all the CPU time that it has used up to this run.
+    resident_cpu: Option<Duration>,
 }
 
 impl Runner {
@@ -80,9 +85,15 @@ impl Runner {
         drop(theirs);
         ensure!(pipes::is_readable(socket.as_fd(), SERVER_START)?, "the warm server is silent");
         let greeting = Reply::receive(socket.as_fd())?;
-        let pid = Pid::from_raw(greeting.value as i32).filter(|_| greeting.kind == Reply::SERVING);
-        runner.process_tree = ProcessTree::below(pid.context("the warm server did not greet")?);
-        runner.server = Some(Server { socket, start_up: greeting.exit() });
+        let is_resident = greeting.kind == Reply::RESIDENT;
+        if !is_resident {
+            let pid =
+                Pid::from_raw(greeting.value as i32).filter(|_| greeting.kind == Reply::SERVING);
+            runner.process_tree = ProcessTree::below(pid.context("the warm server did not greet")?);
+        }
+        let start_up = greeting.exit();
+        let resident_cpu = is_resident.then_some(start_up.cpu);
+        runner.server = Some(Server { socket, start_up, resident_cpu });
         Ok(runner)
     }
 
@@ -122,7 +133,8 @@ impl Runner {
     }
 
     pub(super) fn sample(&mut self) -> Sample {
-        let sample = Sample::of(self.process_tree.descendants());
+        let mut sample = Sample::of(self.process_tree.descendants());
+        sample.earlier_cpu = self.resident_cpu().unwrap_or_default();
         if sample.is_empty() {
             self.process_tree.continue_root();
         }
@@ -143,19 +155,34 @@ impl Runner {
 
     /// Blocks unless `channel` is readable.
     pub(super) fn receive_exit(&mut self) -> Result<Exit> {
-        let reply = Reply::receive(self.channel());
+        let mut reply = Reply::receive(self.channel());
         self.is_spent |= reply.is_err();
+        if reply.is_err() && self.resident_cpu().is_some() {
+            // The run ended the server, so the launcher knows how.
+            reply = Reply::receive(self.socket.as_fd());
+        }
         let reply = reply.map_err(|_| JudgeFailure::new("the launcher died during a run"))?;
         if reply.kind == Reply::NOT_STARTED {
             return Err(start_error(&self.executable, reply.value as i32));
         }
         let mut exit = reply.exit();
+        let Some(Server { start_up, resident_cpu, .. }) = &mut self.server else { return Ok(exit) };
         // Erring high sends a run that is near a limit to be judged cold.
-        if let Some(server) = &self.server {
-            exit.cpu += server.start_up.cpu;
-            exit.memory_kib += server.start_up.memory_kib;
+        if let Some(earlier) = resident_cpu {
+            let cpu = exit.cpu.saturating_sub(std::mem::replace(earlier, exit.cpu));
+            self.is_spent |=
+                cpu > LONG_RUN || exit.memory_kib > start_up.memory_kib + MAX_GROWTH_KIB;
+            // Started cold, it would also have had to compile the library code that it uses.
+            exit.cpu = cpu + cpu.min(LONG_RUN);
+        } else {
+            exit.memory_kib += start_up.memory_kib;
         }
+        exit.cpu += start_up.cpu;
         Ok(exit)
+    }
+
+    fn resident_cpu(&self) -> Option<Duration> {
+        self.server.as_ref()?.resident_cpu
     }
 }
 

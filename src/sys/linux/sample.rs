@@ -21,6 +21,8 @@ impl Thread {
 
 pub struct Sample {
     processes: Vec<Stat>,
+    /// What the processes had used before this run began.
+    pub(super) earlier_cpu: Duration,
     /// Those that have not ended.
     pub(super) threads: Vec<Thread>,
 }
@@ -37,7 +39,7 @@ impl Sample {
                 }
             }
         }
-        Self { processes, threads }
+        Self { processes, earlier_cpu: Duration::ZERO, threads }
     }
 
     pub fn process_count(&self) -> usize {
@@ -45,7 +47,8 @@ impl Sample {
     }
 
     pub fn cpu(&self) -> Duration {
-        duration(self.processes.iter().map(|process| process.cpu_ticks).sum())
+        let ticks = self.processes.iter().map(|process| process.cpu_ticks).sum();
+        duration(ticks).saturating_sub(self.earlier_cpu)
     }
 
     /// The resident size of the largest process.

@@ -4,8 +4,6 @@
  * The interpreter has one thread, so a child needs none of the repairs of `os.fork`. */
 #include "loop.h"
 
-#include "huge_code.h"
-
 /* From Python's stable ABI, so that one build needs no headers and fits every version.
  * A free-threaded Python cannot load it, and so starts cold. */
 enum { STABLE_ABI = 3, NO_ARGUMENTS = 4 };
@@ -24,12 +22,17 @@ struct Module {
     struct Method *methods;
     void *hooks[4];
 };
-Object *PyModule_Create2(struct Module *, int);
-Object *PyBytes_FromStringAndSize(const char *, ssize_t);
+__attribute__((weak)) Object *PyModule_Create2(struct Module *, int);
+__attribute__((weak)) Object *PyBytes_FromStringAndSize(const char *, ssize_t);
+
+/* For PyPy, which has no stable ABI and calls this through cffi. Returns the request's length. */
+long callbluff_serve(char **text) {
+    *text = request;
+    return serve();
+}
 
 static Object *serve_python(Object *module, Object *none) {
     (void)module, (void)none;
-    move_code_to_huge_pages((uintptr_t)PyModule_Create2);
     return PyBytes_FromStringAndSize(request + 1, serve() - 1);
 }
 

@@ -1,12 +1,11 @@
-/* The fork server for C and C++ programs.
+/* The fork server for C, C++ and Rust programs.
  *
  * It is linked into the program and does nothing unless CALLBLUFF_SERVE is set. Then it stops
  * before the program's own constructors, and each child goes on from there as a new run. */
 #include "loop.h"
 
-#ifdef __cplusplus
-#include <ios>
-#endif
+/* The constructor of libstdc++'s `std::ios_base::Init`, in a program that has it. */
+extern void build_iostreams(char *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
 
 /* Whether the variable is set. It is removed, so that the program sees a cold environment. */
 static int take_variable(char **environment) {
@@ -28,11 +27,10 @@ static void replace_arguments(int count, char **arguments, long length) {
 }
 
 __attribute__((used)) static void start(int count, char **arguments, char **environment) {
+    static char iostreams;
     if (!take_variable(environment)) return;
-#ifdef __cplusplus
     /* Building the standard streams is most of a small program's start-up, and does no I/O. */
-    static std::ios_base::Init standard_streams;
-#endif
+    if (build_iostreams) build_iostreams(&iostreams);
     replace_arguments(count, arguments, serve());
 }
 

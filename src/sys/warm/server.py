@@ -13,6 +13,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
 
 # Importing these has no effect that a script could see, beyond what `main` renews in each child.
@@ -22,8 +23,11 @@ HARMLESS = {
     *("itertools", "json", "math", "numbers", "operator", "pprint", "queue", "random", "re"),
     *("statistics", "string", "struct", "threading", "time", "types", "typing"),
 }
+# These take longer to import than most scripts take to run, and may not be installed.
+HEAVY = {"networkx", "numpy", "scipy", "sortedcontainers", "sympy"}
+IS_PYPY = sys.implementation.name == "pypy"
 # Enough for the interpreter to specialise the code that it runs.
-REHEARSALS = 12
+WARM_UP_ROUNDS = 12
 
 
 def set_up_site() -> None:
@@ -40,8 +44,17 @@ def preload(source: bytes, folder: str) -> None:
     imports = b" ".join(line for line in source.splitlines() if b"import" in line)
     words = imports.replace(b",", b" ").replace(b";", b" ").decode("latin-1").split()
     before = set(sys.modules)
-    for name in HARMLESS.intersection(words):
+    for name in sorted(HARMLESS.intersection(words)):
         __import__(name)
+    heavy = {word for word in words if word.partition(".")[0] in HEAVY}
+    # NumPy 2 loads this on first use.
+    if "numpy" in heavy and b".random" in source:
+        heavy.add("numpy.random")
+    for name in sorted(heavy):
+        try:
+            __import__(name)
+        except ModuleNotFoundError:
+            continue
     loaded = set(sys.modules) - before
     if any(name.partition(".")[0] in loaded for name in names_in(folder)):
         for name in loaded:
@@ -55,11 +68,11 @@ def names_in(folder: str) -> "list[str]":
         return []
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """Reads and prints on streams of its own, to fill the caches that a first use writes to."""
     reading, writing = os.pipe()
     with open(reading) as sys.stdin, open(writing, "w") as sys.stdout:
-        for _ in range(REHEARSALS):
+        for _ in range(WARM_UP_ROUNDS):
             print(*range(2), "\n1\n2", flush=True)
             sys.stdout.write(" ".join(map(str, map(int, input().strip().split()))))
             sys.stdin.readline()
@@ -105,33 +118,52 @@ def load_script() -> "CodeType":
     searches_beside_script = sys.path[0] == ""
     set_up_site()
     preload(source, folder)
-    rehearse()
+    warm_up()
     if searches_beside_script:
         sys.path[0] = folder
     return code
 
 
-def main() -> None:
-    sys.path.insert(0, sys.argv[1])
-    import _callbluff
+def load_loop(folder: str) -> "Callable[[], bytes]":
+    """Gives the function that serves. It returns in each child, with the arguments of its run."""
+    if not IS_PYPY:
+        sys.path.insert(0, folder)
+        import _callbluff
 
-    del sys.path[0]
+        del sys.path[0]
+        return _callbluff.serve
+    backend = __import__("_cffi_backend")
+    ffi, library = backend.FFI(), backend.load_library(f"{folder}/_callbluff.abi3.so")
+    function = library.load_function(ffi.typeof("long(*)(char **)"), "callbluff_serve")
+    request = ffi.new("char **")
+
+    def serve(_keep_loaded: object = library) -> bytes:
+        length = function(request)
+        return bytes(ffi.unpack(request[0], length)[1:])
+
+    return serve
+
+
+def main() -> None:
+    serve = load_loop(sys.argv[1])
     code = load_script()
     modules_before = len(sys.modules)
-    random, threading = sys.modules.get("random"), sys.modules.get("threading")
+    threading = sys.modules.get("threading")
+    generators = [sys.modules[name] for name in ("random", "numpy.random") if name in sys.modules]
     # Otherwise a child's first collection would touch, and so copy, every page.
     gc.collect()
-    gc.freeze()
+    if not IS_PYPY:
+        gc.freeze()
     # Made after the freeze, since `shut_down` needs the collector to free it.
     sys.modules["__main__"] = type(sys)("__main__")
     namespace = vars(sys.modules["__main__"])
     namespace.update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"], __annotations__={})
 
-    arguments = _callbluff.serve()
+    arguments = serve()
     if arguments:
         sys.argv[1:] = map(os.fsdecode, arguments[:-1].split(b"\0"))
-    if random:
-        random.seed()
+    for generator in generators:
+        generator.seed()
     if threading:
         threading.main_thread()._native_id = os.getpid()
     try:
@@ -142,7 +174,8 @@ def main() -> None:
     del namespace
     # A module that the script loaded may hold state that only the real shutdown knows of,
     # and without the collector that shutdown frees things in another order.
-    if len(sys.modules) == modules_before and gc.isenabled():
+    # PyPy's shutdown frees nothing, and is quick.
+    if len(sys.modules) == modules_before and gc.isenabled() and not IS_PYPY:
         shut_down()
 
 
