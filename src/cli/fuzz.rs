@@ -4,13 +4,15 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::value_parser;
 
-use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
+use super::options::{self, OptionalProblemArgs, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::ReportArgs;
 use super::status::Status;
+use crate::build::Submission;
 use crate::builtin;
+use crate::formats::folder::Purpose;
 use crate::model::Size;
 use crate::report::{console, json, terminal};
 use crate::stress::Shard;
@@ -18,8 +20,10 @@ use crate::stress::fuzz::{FuzzOptions, fuzz};
 
 /// Run fresh random cases until one fails, then shrink and explain it
 #[derive(clap::Args)]
+#[command(override_usage = "callbluff fuzz [OPTIONS] [PROBLEM] <PROGRAM | -- COMMAND...>")]
 #[command(after_help = "\
 Examples:
+  callbluff fuzz a.cpp
   callbluff fuzz froggie mine.py
   callbluff fuzz bluff mine.cpp --family maze --time 60
   callbluff fuzz bluff mine.cpp --exhaustive --max-size 3x3
@@ -27,9 +31,9 @@ Examples:
   callbluff fuzz froggie mine.cpp --seed 7 --cases 100000 --shard 2/4")]
 pub struct Args {
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem: OptionalProblemArgs,
     /// A source file, a folder of sources, or an executable
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    #[arg(conflicts_with = "command")]
     program: Option<PathBuf>,
     /// A command to fuzz, run in the current folder
     #[arg(last = true)]
@@ -67,12 +71,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    args.reports.with_json_errors(&args.problem, || search(args))
+    let (problem, submissions) =
+        args.problem.resolve(args.program.as_slice(), &args.command, Purpose::Fuzz)?;
+    let [submission] = &submissions[..] else { bail!("fuzz takes one program") };
+    args.reports.with_json_errors(&problem, || search(args, &problem, submission))
 }
 
-fn search(args: &Args) -> Result<Status> {
+fn search(args: &Args, problem: &ProblemArgs, submission: &Submission) -> Result<Status> {
     let enumerate = |largest| {
-        let entry = builtin::named(&args.problem.problem.to_string_lossy());
+        let entry = builtin::named(&problem.problem.to_string_lossy());
         let entry = entry.map_err(|_| {
             anyhow!("--exhaustive is for built-in problems: this one's cases come from --gen")
         })?;
@@ -87,8 +94,7 @@ fn search(args: &Args) -> Result<Status> {
         grows: true,
         ..Default::default()
     };
-    let mut context = args.problem.open(&args.run, builtin, &[])?;
-    let submission = &options::submissions(args.program.as_slice(), &args.command)[0];
+    let mut context = problem.open(&args.run, builtin, &[])?;
     // Parts of one run must agree on the seed, and an exhaustive run should always end alike.
     let seed = args.seed.or((args.shard.is_some() || args.exhaustive).then_some(0));
     let options = FuzzOptions {
@@ -103,9 +109,7 @@ fn search(args: &Args) -> Result<Status> {
     let results = fuzz(&mut context, submission, options)?;
     match args.reports.json {
         true => json::print_fuzz(&context.problem.name, &results)?,
-        false => {
-            console::print(&terminal::fuzz(&results, &args.run.rerun(&args.problem, submission)))?
-        }
+        false => console::print(&terminal::fuzz(&results, &problem.rerun(&args.run, submission)))?,
     }
     let programs = [results.program];
     args.reports.write_files(&context.problem, &programs)?;

@@ -6,20 +6,24 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::options::{self, ProblemArgs, RunArgs, ShrinkArgs};
+use super::options::{OptionalProblemArgs, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::{ReportArgs, plan_to_show};
 use super::status::Status;
 use super::watch::Watched;
 use crate::build::{Build, Languages, Submission};
+use crate::formats::folder::Purpose;
 use crate::judge::{JudgeContext, Needs, ProgramResults, Selection, suite};
 use crate::problem::Problem;
+use crate::report::rerun::Rerun;
 use crate::report::{console, terminal, trace};
 use crate::stress::{Target, shrink_and_save};
 
-/// Judge programs on a fixed suite, or on your own cases
+/// Judge programs on the folder's samples, a problem's suite, or cases that you name
 #[derive(clap::Args)]
+#[command(override_usage = "callbluff judge [OPTIONS] [PROBLEM] <PROGRAM... | -- COMMAND...>")]
 #[command(after_help = "\
 Examples:
+  callbluff judge a.cpp
   callbluff judge bluff mine.cpp
   callbluff judge froggie mine.py --case tests/ --shrink
   callbluff judge bluff submissions/* --sandbox
@@ -28,14 +32,14 @@ Examples:
   callbluff judge bluff -- java -cp classes Main")]
 pub struct Args {
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem: OptionalProblemArgs,
     /// Source files, folders of sources, or executables
-    #[arg(value_name = "PROGRAM", required_unless_present = "command")]
+    #[arg(value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     /// A command to judge, run in the current folder
     #[arg(last = true)]
     command: Vec<OsString>,
-    /// Use this case, or the .in files in this folder, in place of the suite
+    /// Use this case, or the cases in this folder, in place of the samples or the suite
     #[arg(long = "case", value_name = "FILE_OR_DIR")]
     cases: Vec<PathBuf>,
     /// Run only the case of this name
@@ -44,7 +48,7 @@ pub struct Args {
     /// Stop at each program's first failure
     #[arg(long)]
     fail_fast: bool,
-    /// List every case, and show every failure in full
+    /// List every case with its stderr, and show every failure in full
     #[arg(short, long)]
     verbose: bool,
     /// Print every line of each exchange, with the position after it (to stderr under --json)
@@ -68,21 +72,21 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.shrink {
         args.shrinking.warn_if_given();
     }
-    let submissions = options::submissions(&args.programs, &args.command);
+    let purpose = Purpose::Judge { needs_samples: args.cases.is_empty(), shrinks: args.shrink };
+    let (problem, submissions) = args.problem.resolve(&args.programs, &args.command, purpose)?;
     let mut failed = HashSet::new();
     if !args.watch {
-        return args.reports.with_json_errors(&args.problem, || {
-            let programs = judge(args, &submissions, &failed)?;
+        return args.reports.with_json_errors(&problem, || {
+            let programs = judge(args, &problem, &submissions, &failed)?;
             let any_skipped =
                 if programs.len() < submissions.len() { Status::Usage } else { Status::Success };
             Ok(Status::of_programs(&programs).max(any_skipped))
         });
     }
     let (languages, options) = (&Languages::load()?, &args.run.build_options()?);
-    let judge_programs = args.problem.program_paths().into_iter().map(Submission::File);
-    let watched: Vec<_> = submissions.iter().cloned().chain(judge_programs).collect();
-    Watched { submissions: &watched, languages, options, cases: &args.cases }.repeat(|| {
-        let programs = judge(args, &submissions, &failed)?;
+    let (problem, cases) = (&problem, &args.cases);
+    Watched { problem, submissions: &submissions, languages, options, cases }.repeat(|| {
+        let programs = judge(args, problem, &submissions, &failed)?;
         // A save that does not compile says nothing about what failed before it.
         if programs.iter().all(|program| program.compile_error.is_none()) {
             failed.clear();
@@ -96,20 +100,24 @@ pub fn run(args: &Args) -> Result<Status> {
 /// Loads the problem, judges and reports once. The cases named in `first` run before the others.
 fn judge(
     args: &Args,
+    problem: &ProblemArgs,
     submissions: &[Submission],
     first: &HashSet<String>,
 ) -> Result<Vec<ProgramResults>> {
-    let mut context = args.problem.open(&args.run, Default::default(), &["--gen"])?;
-    let mut cases = context.select_cases(&Selection { paths: &args.cases, only: &args.only })?;
+    let (mut context, found) =
+        problem.open_with_folder(&args.run, Default::default(), &["--gen"])?;
+    let validates = problem.has_validator() || found.has_validator;
+    let selection = Selection { paths: &args.cases, samples: &found.samples, only: &args.only };
+    let mut cases = context.select_cases(&selection)?;
     cases.sort_by_key(|case| !first.contains(&case.name));
     let needs = Needs {
         evaluator: true,
         reference: args.shrink || cases.iter().any(|case| case.answer.is_none()),
-        validators: args.shrink || args.problem.has_validator(),
+        validators: args.shrink || validates,
         generator: false,
     };
     let builds = usable_builds(&mut context, needs, submissions)?;
-    if args.problem.has_validator() {
+    if validates {
         context.refuse_invalid(&cases)?;
     }
     context.add_answers(&mut cases)?;
@@ -137,7 +145,8 @@ fn judge(
             args.print_traces(&context.problem, &results)?;
         }
         if !args.reports.json {
-            console::print(&args.details(submission, &results, submissions.len()))?;
+            let rerun = Rerun { cases: args.cases.clone(), ..problem.rerun(&args.run, submission) };
+            console::print(&args.details(&rerun, &results, submissions.len()))?;
         }
         programs.push(results);
     }
@@ -180,17 +189,11 @@ impl Args {
         results.cases.iter().try_for_each(trace)
     }
 
-    fn details(
-        &self,
-        submission: &Submission,
-        results: &ProgramResults,
-        programs: usize,
-    ) -> String {
-        let rerun = self.run.rerun(&self.problem, submission);
+    fn details(&self, rerun: &Rerun, results: &ProgramResults, programs: usize) -> String {
         if self.verbose {
-            terminal::every_case(results) + &terminal::failures(results, Some(&rerun), usize::MAX)
+            terminal::every_case(results) + &terminal::failures(results, Some(rerun), usize::MAX)
         } else {
-            terminal::failures(results, Some(&rerun), if programs == 1 { 3 } else { 1 })
+            terminal::failures(results, Some(rerun), if programs == 1 { 3 } else { 1 })
         }
     }
 }

@@ -9,12 +9,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::options::ProblemArgs;
 use super::status::Status;
 use crate::build::{Languages, Options, Submission, local_files};
 use crate::files;
 use crate::judge::case_files;
 use crate::model::text::counted;
 use crate::model::{Interrupted, MIB};
+use crate::problem::case_names;
 use crate::report::console;
 use crate::sys::fs::ChangeStamp;
 use crate::sys::signals;
@@ -25,6 +27,7 @@ const SOURCE_BYTES: u64 = MIB;
 const CLEAR: &str = "\x1b[H\x1b[2J";
 
 pub struct Watched<'a> {
+    pub problem: &'a ProblemArgs,
     pub submissions: &'a [Submission],
     pub languages: &'a Languages,
     pub options: &'a Options,
@@ -69,8 +72,10 @@ impl Watched<'_> {
     }
 
     fn stamps(&self) -> Vec<(PathBuf, Stamp)> {
+        let (judge_programs, found) = self.problem.files_in_use(self.languages);
+        let judge_programs: Vec<_> = judge_programs.into_iter().map(Submission::File).collect();
         let mut paths = Vec::new();
-        for submission in self.submissions {
+        for submission in self.submissions.iter().chain(&judge_programs) {
             match submission {
                 Submission::File(path) if path.is_dir() => paths.extend(self.sources_in(path)),
                 Submission::File(path) => paths.push(path.clone()),
@@ -82,8 +87,9 @@ impl Watched<'_> {
         let mut flags = self.options.flags.clone();
         flags.extend(self.options.language_flags.iter().map(|(_, flag)| flag.clone()));
         paths.extend(local_files(&sources, &flags));
-        for case in case_files(self.cases).unwrap_or_default() {
-            paths.extend([case.with_extension("ans"), case.with_extension("out"), case]);
+        paths.extend(found.config);
+        for case in case_files(self.cases).unwrap_or_default().into_iter().chain(found.samples) {
+            paths.extend(case_names::answer_of(&case).into_iter().chain([case]));
         }
         paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
     }

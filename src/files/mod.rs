@@ -46,6 +46,15 @@ pub fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// The files in `folder` itself, hidden ones too, sorted. An empty path is the current folder.
+pub fn directly_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut found: Vec<_> = entries.map(|entry| folder.join(entry.file_name())).collect();
+    found.retain(|path| path.is_file());
+    found.sort();
+    found
+}
+
 /// Copies the files below `folder` to the same places below `target`, over any that are there.
 pub fn copy_into(folder: &Path, target: &Path) -> Result<()> {
     for file in below(folder)? {

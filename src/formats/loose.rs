@@ -15,7 +15,7 @@ use crate::problem::{
     AnswerUse, CaseOptions, Convention, Group, JudgeProgram, JudgeProgramSpec, Problem,
     ProgramEvaluator, ProgramGenerator, Reference, Role, TestCase, TestData, TextShrinker,
 };
-use crate::run::Pool;
+use crate::run::{FileIo, Pool};
 
 pub const NAME: &str = "custom";
 const CONTESTANT_LIMITS: Limits = Limits {
@@ -40,8 +40,39 @@ pub struct LooseFiles {
     pub interactor: Option<PathBuf>,
     pub validator: Option<PathBuf>,
     pub convention: Option<Convention>,
-    /// Flags of the default output validator.
-    pub comparison: Vec<String>,
+    pub tolerance: Option<f64>,
+    pub compare: Option<Compare>,
+    pub file_io: FileIo,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    /// By tokens, ignoring case
+    Tokens,
+    /// By tokens
+    CaseSensitive,
+    /// White space counts too
+    Exact,
+}
+
+impl LooseFiles {
+    /// The flags of the default output validator.
+    fn comparison(&self) -> Vec<String> {
+        let flags: &[&str] = match self.compare {
+            None | Some(Compare::Tokens) => &[],
+            Some(Compare::CaseSensitive) => &["case_sensitive"],
+            Some(Compare::Exact) => &["case_sensitive", "space_change_sensitive"],
+        };
+        let tolerance = self.tolerance.map(|error| ["float_tolerance".into(), error.to_string()]);
+        flags.iter().map(|&flag| flag.to_owned()).chain(tolerance.into_iter().flatten()).collect()
+    }
+
+    /// The files of the judge's programs, without their arguments.
+    pub fn program_paths(&self) -> Vec<PathBuf> {
+        let given = [&self.reference, &self.checker, &self.interactor, &self.validator];
+        given.into_iter().flatten().filter_map(|given| Some(split_command(given).ok()?.0)).collect()
+    }
 }
 
 struct NoCases;
@@ -73,11 +104,12 @@ pub fn load(options: &LoadOptions, builder: &Arc<Builder>) -> Result<Problem> {
         ..Default::default()
     };
     let mut problem = Problem::new(NAME, CONTESTANT_LIMITS, NoCases, evaluator);
+    let mut case_options =
+        CaseOptions { file_io: options.loose.file_io.clone(), ..CaseOptions::default() };
     if problem.evaluator.answer_use() == AnswerUse::Required {
-        let mut case_options = CaseOptions::default();
-        case_options.checkers.shared.clone_from(&options.loose.comparison);
-        problem.default_options = Arc::new(case_options);
+        case_options.checkers.shared = options.loose.comparison();
     }
+    problem.default_options = Arc::new(case_options);
     add_programs(problem, options, builder)
 }
 
@@ -86,10 +118,13 @@ pub fn add_to_package(
     options: &LoadOptions,
     builder: &Arc<Builder>,
 ) -> Result<Problem> {
-    let LooseFiles { checker, interactor, comparison, .. } = &options.loose;
+    let LooseFiles { checker, interactor, file_io, .. } = &options.loose;
     ensure!(
-        checker.is_none() && interactor.is_none() && comparison.is_empty(),
-        "a package brings its own judge: --checker and --interactor are for `custom`, and so are --tolerance and --compare"
+        checker.is_none()
+            && interactor.is_none()
+            && options.loose.comparison().is_empty()
+            && *file_io == FileIo::default(),
+        "a package brings its own judge: --checker and --interactor are for `custom`, and so are --tolerance, --compare, --input-file and --output-file"
     );
     add_programs(package, options, builder)
 }

@@ -1,5 +1,8 @@
 //! The forms that a problem comes in. Each has a loader that returns a `Problem`.
 
+pub mod companion;
+pub mod config;
+pub mod folder;
 pub mod kattis;
 pub mod loose;
 

@@ -8,24 +8,34 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::context::JudgeContext;
 use crate::files::{self, Content};
+use crate::formats::companion::{self, Task};
 use crate::model::JudgeFailure;
 use crate::model::text::unknown_name;
-use crate::problem::{AnswerUse, Group, Problem, TestCase, Validity};
+use crate::problem::{AnswerUse, Group, Problem, TestCase, Validity, case_names};
 use crate::run::Worker;
 
 #[derive(Default)]
 pub struct Selection<'a> {
     /// Files and folders, in place of the problem's own cases.
     pub paths: &'a [PathBuf],
+    /// The case files that were found in the folder, for when there are no `paths`.
+    pub samples: &'a [PathBuf],
     /// The names of the only cases to keep.
     pub only: &'a [String],
 }
 
 impl JudgeContext {
     pub fn select_cases(&mut self, selection: &Selection<'_>) -> Result<Vec<Arc<TestCase>>> {
-        let group = match selection.paths {
-            [] => self.problem.tests.groups(&mut self.pool)?,
-            paths => Group::flat(read_cases(&self.problem, paths)?),
+        let group = match (selection.paths, selection.samples) {
+            ([], []) => self.problem.tests.groups(&mut self.pool)?,
+            ([], samples) => Group::flat(self.read_samples(samples)?),
+            (paths, _) => {
+                let cases = read_cases(&self.problem, paths)?;
+                if let Some(case) = cases.iter().find(|case| lacks_answer(&self.problem, case)) {
+                    bail!("{}: add one, or give --reference", no_answer(case));
+                }
+                Group::flat(cases)
+            }
         };
         let mut cases = group.cases();
         let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
@@ -39,6 +49,23 @@ impl JudgeContext {
                 .for_each(|note| self.listener.warn(&format!("{}: {note}", case.name)));
         }
         Ok(cases)
+    }
+
+    /// An input that the user keeps for trying things out must not stop the others from running.
+    fn read_samples(&self, paths: &[PathBuf]) -> Result<Vec<TestCase>> {
+        let cases = read_cases(&self.problem, paths)?.into_iter();
+        let (lacking, usable): (Vec<_>, Vec<_>) =
+            cases.partition(|case| lacks_answer(&self.problem, case));
+        if let ([case, ..], []) = (&lacking[..], &usable[..]) {
+            bail!(
+                "{}\nadd one, or a slow but right solution named brute.py, brute.cpp or the like",
+                no_answer(case)
+            );
+        }
+        for case in &lacking {
+            self.listener.warn(&format!("{}, so it is left out", no_answer(case)));
+        }
+        Ok(usable)
     }
 
     /// No verdict on an invalid case would mean anything.
@@ -88,19 +115,36 @@ impl JudgeContext {
     }
 }
 
+fn lacks_answer(problem: &Problem, case: &TestCase) -> bool {
+    case.answer.is_none()
+        && problem.reference.is_none()
+        && problem.evaluator.answer_use() == AnswerUse::Required
+}
+
+fn no_answer(case: &TestCase) -> String {
+    match &case.path {
+        Some(path) if case_names::has_extension(path, "in") => {
+            format!("{} has no .ans or .out file beside it", path.display())
+        }
+        Some(path) => {
+            let answer = case_names::usual_answer(path);
+            format!("{} has no answer file, such as {}", path.display(), answer.display())
+        }
+        None => format!("{} has no expected output", case.name),
+    }
+}
+
 fn read_cases(problem: &Problem, paths: &[PathBuf]) -> Result<Vec<TestCase>> {
-    let needs_files =
-        problem.reference.is_none() && problem.evaluator.answer_use() == AnswerUse::Required;
-    let read = |path: &PathBuf| {
-        let case = problem.read_case(path)?;
-        ensure!(
-            case.answer.is_some() || !needs_files,
-            "{} has no .ans or .out file beside it: add one, or give --reference",
-            path.display()
-        );
-        Ok(case)
-    };
-    let mut cases = case_files(paths)?.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let mut cases = Vec::new();
+    for path in case_files(paths)? {
+        if companion::is_saved_task(&path) {
+            let samples = Task::read(&path)?.cases();
+            ensure!(!samples.is_empty(), "{} holds no tests", path.display());
+            cases.extend(samples.into_iter().map(|case| problem.with_default_options(case)));
+        } else {
+            cases.push(problem.read_case(&path)?);
+        }
+    }
     // Files of one name in different folders are named by their paths.
     let mut uses: HashMap<String, usize> = HashMap::new();
     cases.iter().for_each(|case| *uses.entry(case.name.clone()).or_default() += 1);
@@ -112,14 +156,31 @@ fn read_cases(problem: &Problem, paths: &[PathBuf]) -> Result<Vec<TestCase>> {
     Ok(cases)
 }
 
-/// The files that the user named, and the `.in` files in the folders.
+/// The files that the user named, and the inputs in the folders.
 pub fn case_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let expand = |path: &Path| {
         if !path.is_dir() {
             return Ok(vec![path.to_owned()]);
         }
-        let found = files::with_extension(path, "in")?;
-        ensure!(!found.is_empty(), "{} holds no .in files", path.display());
+        let mut found = files::below(path)?;
+        // Beside .in files, a file such as `in1.txt` is more likely a note than a case.
+        match found.iter().any(|file| case_names::has_extension(file, "in")) {
+            true => found.retain(|file| case_names::has_extension(file, "in")),
+            false => found.retain(|file| case_names::is_input(file)),
+        }
+        if found.is_empty() {
+            found = companion::saved_tasks(path);
+            ensure!(
+                found.len() < 2,
+                "{} holds the tests of several programs: name one .prob file",
+                path.display()
+            );
+        }
+        ensure!(
+            !found.is_empty(),
+            "{} holds no .in files, nor inputs named like in1.txt, in_1.txt, 01 or in/1.txt",
+            path.display()
+        );
         Ok(found)
     };
     Ok(paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())

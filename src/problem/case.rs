@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::case_names;
 use super::points::Points;
+use crate::build::Program;
 use crate::files::{self, Content, Undecodable};
+use crate::run::{Batch, FileIo, Worker};
 
-const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
 const INSPECTED_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,7 @@ pub struct CaseOptions {
     pub files: Option<PathBuf>,
     /// `None` if the case earns nothing.
     pub points: Option<Points>,
+    pub file_io: FileIo,
 }
 
 /// The arguments of several programs in one role.
@@ -72,15 +75,10 @@ impl TestCase {
     pub fn read(path: &Path) -> Result<Self> {
         let mut notes = Vec::new();
         let input = read_data(path, &mut notes)?;
-        let answer = Self::answer_beside(path).map(|answer| read_data(&answer, &mut notes));
+        let answer = case_names::answer_of(path).map(|answer| read_data(&answer, &mut notes));
         let answer = answer.transpose()?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self { answer, notes, path: Some(path.to_owned()), ..Self::with_input(name, input) })
-    }
-
-    pub fn answer_beside(input: &Path) -> Option<PathBuf> {
-        let mut answers = ANSWER_EXTENSIONS.iter().map(|extension| input.with_extension(extension));
-        answers.find(|answer| answer != input && answer.is_file())
     }
 }
 
@@ -102,6 +100,11 @@ fn read_data(path: &Path, notes: &mut Vec<String>) -> Result<Content> {
 }
 
 impl CaseOptions {
+    /// Runs a contestant's program as the case asks.
+    pub fn run(&self, worker: &mut Worker, program: &Program, input: &Content) -> Result<Batch> {
+        worker.batch_with_files(program, &self.program_arguments(), input, &self.file_io)
+    }
+
     pub fn program_arguments(&self) -> Vec<OsString> {
         self.arguments.iter().map(Into::into).collect()
     }

@@ -83,7 +83,7 @@ impl Comparison {
         program: &Program,
         case: &TestCase,
     ) -> Result<Outcome> {
-        let run = worker.batch(program, &case.options.program_arguments(), &case.input)?;
+        let run = case.options.run(worker, program, &case.input)?;
         let difference = match case.answer.as_ref().filter(|_| run.result.fault().is_none()) {
             Some(answer) => self.difference(answer, &run.output)?,
             None => None,

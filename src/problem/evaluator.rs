@@ -53,7 +53,8 @@ pub fn printed_answer(
     case: &TestCase,
 ) -> Result<Content> {
     let arguments = [reference.spec.arguments.clone(), case.options.program_arguments()].concat();
-    let run = worker.batch(&with_case_files(program, &case.options), &arguments, &case.input)?;
+    let program = with_case_files(program, &case.options);
+    let run = worker.batch_with_files(&program, &arguments, &case.input, &case.options.file_io)?;
     reference.check_success(&run.result)?;
     // As when the saved answer is read again.
     Ok(files::normalize(&run.output)?.unwrap_or(run.output))

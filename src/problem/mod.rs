@@ -1,6 +1,7 @@
 //! A problem as data, whatever form it came in, and the programs on its judge's side.
 
 mod case;
+pub mod case_names;
 mod checker_dir;
 pub mod compare;
 mod convention;

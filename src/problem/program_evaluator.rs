@@ -149,7 +149,7 @@ impl ProgramEvaluator {
                 (outcome, next, log)
             }
             None => {
-                let run = worker.batch(pass.program, &options.program_arguments(), pass.input)?;
+                let run = options.run(worker, pass.program, pass.input)?;
                 let output = run.output.head(Outcome::OUTPUT_BYTES)?;
                 (Outcome { output, ..run.result.outcome(Ok(())) }, None, run.output)
             }

@@ -1,14 +1,18 @@
 //! The command that runs one failure again.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::build::Submission;
+use crate::formats::loose;
 use crate::model::text::one_line;
 use crate::problem::TestCase;
 
 pub struct Rerun {
-    pub problem: OsString,
+    /// `None` if the command is to look in the folder again.
+    pub problem: Option<OsString>,
+    /// The values of `--case`.
+    pub cases: Vec<PathBuf>,
     /// Every flag that can change a verdict.
     pub flags: Vec<OsString>,
     pub submission: Submission,
@@ -18,24 +22,29 @@ impl Rerun {
     pub fn of_case(&self, case: &TestCase) -> String {
         match &case.path {
             Some(path) => self.of_file(path),
-            None => self.with("--only", case.name.as_ref()),
+            None => {
+                let cases = self.cases.iter().flat_map(|path| ["--case".into(), not_a_flag(path)]);
+                self.with(cases.chain(["--only".into(), case.name.clone().into()]))
+            }
         }
     }
 
     pub fn of_file(&self, path: &Path) -> String {
-        self.with("--case", &not_a_flag(path))
+        self.with(["--case".into(), not_a_flag(path)])
     }
 
     pub fn replay(&self, path: &Path) -> String {
-        format!("callbluff replay {} {}", shell_word(&self.problem), shell_word(&not_a_flag(path)))
+        let problem = self.problem.as_deref().unwrap_or(loose::NAME.as_ref());
+        format!("callbluff replay {} {}", shell_word(problem), shell_word(&not_a_flag(path)))
     }
 
-    fn with(&self, flag: &str, value: &OsStr) -> String {
-        let mut words = vec!["callbluff".into(), "judge".into(), self.problem.clone()];
+    fn with(&self, selection: impl IntoIterator<Item = OsString>) -> String {
+        let mut words = vec!["callbluff".into(), "judge".into()];
+        words.extend(self.problem.clone());
         if let Submission::File(path) = &self.submission {
             words.push(not_a_flag(path));
         }
-        words.extend([flag.into(), value.to_owned()]);
+        words.extend(selection);
         words.extend(self.flags.iter().cloned());
         if let Submission::Command(command) = &self.submission {
             words.push("--".into());

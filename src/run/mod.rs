@@ -16,6 +16,6 @@ pub use pool::Pool;
 pub use result::RunResult;
 pub use serve::serve_stdio;
 pub use verdict::stack_warning;
-pub use worker::Worker;
+pub use worker::{Batch, Worker};
 
 pub use crate::sys::supervisor::Stream;
