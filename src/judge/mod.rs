@@ -3,6 +3,7 @@
 mod cases;
 mod context;
 mod listener;
+pub mod person;
 mod recording;
 mod results;
 pub mod suite;

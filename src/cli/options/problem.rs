@@ -61,6 +61,18 @@ impl OptionalProblemArgs {
         let submissions = programs.into_iter().map(Submission::File).chain(command).collect();
         Ok((ProblemArgs { problem, loose: self.loose.clone(), folder }, submissions))
     }
+
+    /// For a command that takes no program.
+    pub fn without_programs(&self, purpose: Purpose) -> Result<ProblemArgs> {
+        let languages = Languages::load()?;
+        let folder = self.problem.is_none().then(|| Folder::of(&[], purpose, &languages));
+        let problem = folder.as_ref().map(Folder::problem).or(self.problem.as_deref());
+        Ok(ProblemArgs {
+            problem: problem.unwrap_or(Path::new("")).into(),
+            loose: self.loose.clone(),
+            folder,
+        })
+    }
 }
 
 /// In doubt it is a problem if a program follows, so that a misspelt name gets the right error.

@@ -42,6 +42,10 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
+    pub fn with_max_steps(max_steps: Option<u64>) -> Self {
+        Self { max_steps, ..Self::default() }
+    }
+
     pub fn jobs(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.jobs.map_or_else(cores, usize::from)

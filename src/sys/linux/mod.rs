@@ -18,5 +18,6 @@ pub mod sample;
 pub mod sandbox;
 mod scratch;
 pub mod signals;
+pub mod socket;
 mod stdin_writer;
 pub mod stdio;
