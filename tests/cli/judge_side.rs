@@ -182,7 +182,7 @@ fn compile_flags_reach_every_loose_program() {
 #[test]
 fn judge_programs_take_arguments() {
     let dir = with_case();
-    dir.write("gen.sh", "echo \"$@\"\n");
+    dir.write("gen.sh", "printf '%s\\n' \"$*\"\n");
     let case = |generator: &str| {
         dir.run(&format!("gen custom --gen '{generator}' --seed 1")).exits(0).stdout
     };
