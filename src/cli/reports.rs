@@ -12,7 +12,7 @@ use crate::judge::ProgramResults;
 use crate::judge::suite::Plan;
 use crate::model::JudgeFailure;
 use crate::problem::Problem;
-use crate::report::{console, html, json, junit, terminal};
+use crate::report::{console, csv, html, json, junit, terminal};
 
 /// Room for the games of a default suite, at several times the length that a plain search needs.
 const SHOWN_BYTES: usize = 12 << 20;
@@ -29,6 +29,9 @@ pub struct ReportArgs {
     /// Write the results as one self-contained page, with replays
     #[arg(long, value_name = "FILE", value_parser = report_path())]
     html: Option<PathBuf>,
+    /// Write a row for each program, for a spreadsheet
+    #[arg(long, value_name = "FILE", value_parser = replaceable(&["csv"], &["\"program\",\"verdict\""]))]
+    csv: Option<PathBuf>,
 }
 
 impl ReportArgs {
@@ -66,6 +69,9 @@ impl ReportArgs {
         if let Some(path) = &self.junit {
             files::replace(path, junit::document(&problem.name, programs)?.as_bytes())?;
         }
+        if let Some(path) = &self.csv {
+files::replace(path, &csv::document(programs)?)?;
+}
         if let Some(path) = &self.html {
             files::replace(
                 path,
@@ -87,19 +93,21 @@ pub fn plan_to_show(programs: usize, fail_fast: bool) -> Plan {
     }
 }
 
-/// With its value forgotten, the flag would take the next word, which is a program or a case.
 pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
+    replaceable(&["html", "htm", "xml"], &["<?xml", "<!doctype"])
+}
+
+/// A path with one of these extensions, a new or empty file, or one that starts as our reports do.
+/// With its value forgotten, the flag would take the next word, which is a program or a case.
+fn replaceable(extensions: &'static [&str], starts: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
-        let is_named_so = path
-            .extension()
-            .is_some_and(|found| ["html", "htm", "xml"].iter().any(|known| found == *known));
+        let is_named_so = path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)));
         if is_named_so || files::is_stream(&path) || !path.exists() {
             return Ok(path);
         }
-        let start = files::head(&path, 9)
-            .map_err(|_| "this file cannot be read, so it is left alone")?
-            .to_ascii_lowercase();
-        let is_report = start.is_empty() || start.starts_with(b"<?xml") || start == b"<!doctype";
+        let start = files::head(&path, 32).map_err(|_| "this file cannot be read, so it is left alone")?;
+        let start = files::decode(&start).unwrap_or_else(|error| error.lossy).to_lowercase();
+        let is_report = start.is_empty() || starts.iter().any(|known| start.starts_with(known));
         is_report.then_some(path).ok_or("this file is not a report, so it is left alone")
     })
 }

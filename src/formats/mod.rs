@@ -5,6 +5,7 @@ pub mod config;
 pub mod folder;
 pub mod kattis;
 pub mod loose;
+mod polygon;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -43,7 +44,8 @@ pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Resul
         loose::load(options, builder)?
     } else if name.exists() {
         refuse_builtin_options(&options.builtin)?;
-        loose::add_to_package(kattis::load(name, builder)?, options, builder)?
+        let load = if polygon::is_package(name) { polygon::load } else { kattis::load };
+loose::add_to_package(load(name, builder)?, options, builder)?
     } else if text.contains(['/', '.']) {
         bail!("the package {text}: no such file or folder")
     } else {

@@ -2,6 +2,7 @@
 
 pub mod case_view;
 pub mod console;
+pub mod csv;
 mod failure;
 pub mod html;
 pub mod json;
