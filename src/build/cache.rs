@@ -76,7 +76,7 @@ impl Cache {
         is_writable(root).then_some(root)
     }
 
-    pub(super) fn find(&self, key: &str) -> Option<Entry> {
+    pub fn find(&self, key: &str) -> Option<Entry> {
         let folder = self.root.as_ref()?.join(key);
         let lock = lock_shared(&folder).ok()?;
         // It can have been evicted while we waited for the lock.
@@ -88,7 +88,7 @@ impl Cache {
     }
 
     /// An empty folder to build in. Without `shared`, or a writable cache, it is never kept.
-    pub(super) fn draft(&self, shared: bool) -> Result<Entry> {
+    pub fn draft(&self, shared: bool) -> Result<Entry> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(DRAFT_PREFIX);
         let in_cache = self.writable_root().filter(|_| shared).map(|root| builder.tempdir_in(root));
@@ -101,7 +101,7 @@ impl Cache {
     }
 
     /// Replaces an entry with this key, unless that is in use: then the draft serves this run alone.
-    pub(super) fn keep(&self, mut draft: Entry, key: &str) -> Entry {
+    pub fn keep(&self, mut draft: Entry, key: &str) -> Entry {
         let Some(root) = self.root.as_deref().filter(|&root| draft.folder.starts_with(root)) else {
             return draft;
         };

@@ -1,7 +1,7 @@
 //! From what the user names, a file or a command, to something that can be run.
 
 mod builder;
-mod cache;
+pub mod cache;
 mod command;
 mod compile;
 mod dependencies;

@@ -70,8 +70,8 @@ impl ReportArgs {
             files::replace(path, junit::document(&problem.name, programs)?.as_bytes())?;
         }
         if let Some(path) = &self.csv {
-files::replace(path, &csv::document(programs)?)?;
-}
+            files::replace(path, &csv::document(programs)?)?;
+        }
         if let Some(path) = &self.html {
             files::replace(
                 path,
@@ -99,13 +99,19 @@ pub fn report_path() -> impl TypedValueParser<Value = PathBuf> {
 
 /// A path with one of these extensions, a new or empty file, or one that starts as our reports do.
 /// With its value forgotten, the flag would take the next word, which is a program or a case.
-fn replaceable(extensions: &'static [&str], starts: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+fn replaceable(
+    extensions: &'static [&str],
+    starts: &'static [&str],
+) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
-        let is_named_so = path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)));
+        let is_named_so = path
+            .extension()
+            .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)));
         if is_named_so || files::is_stream(&path) || !path.exists() {
             return Ok(path);
         }
-        let start = files::head(&path, 32).map_err(|_| "this file cannot be read, so it is left alone")?;
+        let start =
+            files::head(&path, 32).map_err(|_| "this file cannot be read, so it is left alone")?;
         let start = files::decode(&start).unwrap_or_else(|error| error.lossy).to_lowercase();
         let is_report = start.is_empty() || starts.iter().any(|known| start.starts_with(known));
         is_report.then_some(path).ok_or("this file is not a report, so it is left alone")

@@ -45,7 +45,7 @@ pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Resul
     } else if name.exists() {
         refuse_builtin_options(&options.builtin)?;
         let load = if polygon::is_package(name) { polygon::load } else { kattis::load };
-loose::add_to_package(load(name, builder)?, options, builder)?
+        loose::add_to_package(load(name, builder)?, options, builder)?
     } else if text.contains(['/', '.']) {
         bail!("the package {text}: no such file or folder")
     } else {

@@ -83,11 +83,6 @@ impl JudgeContext {
         if needs.validators {
             self.show_diagnostics(Topic::Validators);
         }
-        if let Some(warning) =
-            stack_warning(&self.problem.limits).filter(|_| !submissions.is_empty())
-        {
-            self.listener.warn(&warning);
-        }
         let programs = self.judge_programs(needs);
         let progress = self.listener.waiting("compiling");
         let Self { problem, builder, build_options, pool, .. } = self;

@@ -66,12 +66,15 @@ pub fn summary(programs: &[ProgramResults]) -> String {
     let titles = [
         "program",
         "verdict",
-        has(|own| own.expectation.is_some(), "expected"),
+        has(|program| program.expectation.is_some(), "expected"),
         "passed",
         "time",
         "memory",
-        has(|own| own.steps().is_some(), "steps / bound"),
-        has(|own| own.failures().next().is_some(), "first failure"),
+        has(|program| program.steps().is_some(), "steps / bound"),
+        has(
+            |program| program.failures().next().is_some() || program.not_run.is_some(),
+            "first failure",
+        ),
     ];
     let title = |title: &str| if title.is_empty() { String::new() } else { styled(QUIET, title) };
     let rows = [titles.map(title).to_vec()].into_iter().chain(programs.iter().map(program_row));
@@ -196,7 +199,10 @@ fn sentence(results: &ProgramResults) -> String {
 }
 
 fn standing(results: &ProgramResults) -> String {
-    results.verdict().map_or_else(|| styled(DOUBTFUL, "interrupted"), verdict)
+    match results.not_run {
+        Some(_) => styled(DOUBTFUL, "not run"),
+        None => results.verdict().map_or_else(|| styled(DOUBTFUL, "interrupted"), verdict),
+    }
 }
 
 fn program_row(results: &ProgramResults) -> Vec<String> {
@@ -216,6 +222,9 @@ fn program_row(results: &ProgramResults) -> Vec<String> {
             results.steps().map(steps).unwrap_or_default(),
             first.unwrap_or_default(),
         ]);
+    } else if let Some(reason) = &results.not_run {
+        row.extend(std::iter::repeat_n(String::new(), 4));
+        row.push(clipped(&one_line(reason.as_bytes()), LISTED_CHARACTERS));
     }
     row
 }

@@ -11,7 +11,11 @@ fn class() -> TestDir {
 }
 
 fn rows(dir: &TestDir) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_path(dir.path("grades.csv")).unwrap().deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_path(dir.path("grades.csv"))
+        .unwrap()
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[test]
@@ -27,21 +31,32 @@ fn every_submission_has_a_row_with_its_reason() {
     assert_eq!(column("program"), ["s/ann.sh", "s/bo.sh", "s/cy.c", "s/di.docx", "s/ed.zip"]);
     assert_eq!(column("verdict"), ["AC", "WA", "CE", "not run", "AC"]);
     assert_eq!(column("score"), [""; 5]);
-    for (reason, cause) in column("reason").iter().zip(["", "expected 1, got 2", "error", "names no language"]) {
+    for (reason, cause) in
+        column("reason").iter().zip(["", "expected 1, got 2", "error", "names no language"])
+    {
         assert!(reason.contains(cause), "{reason}");
     }
     let essay = &dir.shell(&format!("{judge} --json")).json()["programs"][3];
-    assert!(essay["verdict"].is_null() && essay["message"].as_str().unwrap().contains("di.docx"), "{essay}");
+    assert!(
+        essay["verdict"].is_null() && essay["message"].as_str().unwrap().contains("di.docx"),
+        "{essay}"
+    );
 }
 
 #[test]
 fn names_and_messages_stay_text() {
     let dir = class();
-    dir.write("=1+1.sh", "cat\n").write("Åsa, \"A\".sh", "cat\n").write("check.sh", "printf ' @SUM(1)\\n=2' >&2; exit 1\n");
-    dir.run(r#"judge custom =1+1.sh 'Åsa, "A".sh' --case t --checker check.sh --csv grades.csv"#).exits(1);
+    dir.write("=1+1.sh", "cat\n")
+        .write("Åsa, \"A\".sh", "cat\n")
+        .write("check.sh", "printf ' @SUM(1)\\n=2' >&2; exit 1\n");
+    dir.run(r#"judge custom =1+1.sh 'Åsa, "A".sh' --case t --checker check.sh --csv grades.csv"#)
+        .exits(1);
     assert!(dir.read("grades.csv").starts_with('\u{feff}'));
     let rows = rows(&dir);
-    assert_eq!([&rows[0]["program"], &rows[0]["reason"], &rows[1]["program"]], ["'=1+1.sh", "'@SUM(1)", "Åsa, \"A\".sh"]);
+    assert_eq!(
+        [&rows[0]["program"], &rows[0]["reason"], &rows[1]["program"]],
+        ["'=1+1.sh", "'@SUM(1)", "Åsa, \"A\".sh"]
+    );
 }
 
 #[test]

@@ -36,10 +36,13 @@ impl Package<'_> {
         let dir = TestDir::new();
         let solution = |&(tag, name, source): &(&str, &str, &str)| {
             dir.write(&format!("p/solutions/{name}"), source);
-            format!(r#"<solution tag="{tag}"><source path="solutions/{name}" type="x"/></solution>"#)
+            format!(
+                r#"<solution tag="{tag}"><source path="solutions/{name}" type="x"/></solution>"#
+            )
         };
         let solutions: String = solutions.iter().map(solution).collect();
-        let tests = if tests.is_empty() { r#"<test method="manual"/><test cmd="gen 7"/>"# } else { tests };
+        let tests =
+            if tests.is_empty() { r#"<test method="manual"/><test cmd="gen 7"/>"# } else { tests };
         let manifest = format!(
             r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
             <problem short-name="double"><judging {judging}><testset name="tests">
@@ -56,8 +59,14 @@ impl Package<'_> {
         let log = dir.path("generated").display().to_string();
         dir.write("p/problem.xml", manifest).write("p/tests/01", "1\r\n");
         dir.write("p/files/gen.sh", format!("echo $1 >> {log}; echo $((10#$1))\n"));
-        dir.write("p/files/check.sh", "cmp -s $2 $3 || { echo wrong answer differs >&2; exit 1; }\n");
-        dir.write("p/files/val.sh", "read n; [ \"$*\" != '--testset tests --group small' ] || [ $n -le 2 ]\n");
+        dir.write(
+            "p/files/check.sh",
+            "cmp -s $2 $3 || { echo wrong answer differs >&2; exit 1; }\n",
+        );
+        dir.write(
+            "p/files/val.sh",
+            "read n; [ \"$*\" != '--testset tests --group small' ] || [ $n -le 2 ]\n",
+        );
         dir
     }
 }
@@ -66,7 +75,9 @@ const MAIN: (&str, &str, &str) = ("main", "main.sh", DOUBLE);
 
 #[test]
 fn missing_tests_and_answers_are_made_once_and_outside_the_package() {
-    let dir = Package { tests: SCORED_TESTS, groups: GROUPS, solutions: &[MAIN], ..Default::default() }.write();
+    let dir =
+        Package { tests: SCORED_TESTS, groups: GROUPS, solutions: &[MAIN], ..Default::default() }
+            .write();
     let listing = || dir.shell("find p -type f | sort | xargs cksum").stdout;
     let before = listing();
     for _ in 0..2 {
@@ -79,11 +90,26 @@ fn missing_tests_and_answers_are_made_once_and_outside_the_package() {
 
 #[test]
 fn groups_pay_by_their_policies_and_dependencies() {
-    let dir = Package { tests: SCORED_TESTS, groups: GROUPS, solutions: &[MAIN], ..Default::default() }.write();
-    for (wrong_on, status, total, groups) in [(0, 0, 100, [30, 20, 50]), (2, 1, 20, [0, 20, 0]), (5, 1, 85, [30, 5, 50]), (1000, 1, 50, [30, 20, 0])] {
+    let dir =
+        Package { tests: SCORED_TESTS, groups: GROUPS, solutions: &[MAIN], ..Default::default() }
+            .write();
+    for (wrong_on, status, total, groups) in [
+        (0, 0, 100, [30, 20, 50]),
+        (2, 1, 20, [0, 20, 0]),
+        (5, 1, 85, [30, 5, 50]),
+        (1000, 1, 50, [30, 20, 0]),
+    ] {
         dir.write("a.sh", format!("read n; echo $((2 * n + (n == {wrong_on})))\n"));
         let program = &dir.run("judge p a.sh --json").exits(status).json()["programs"][0];
-        let score = |name| program["groups"].as_array().unwrap().iter().find(|group| group["name"] == name).unwrap()["score"].as_f64();
+        let score = |name| {
+            program["groups"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|group| group["name"] == name)
+                .unwrap()["score"]
+                .as_f64()
+        };
         assert_eq!(program["score"].as_f64(), Some(total.into()), "{program:#}");
         assert_eq!(["small", "odd", "large"].map(score), groups.map(|score| Some(score.into())));
     }
@@ -103,11 +129,18 @@ fn verify_holds_each_solution_to_its_tag() {
         ("accepted", "mistagged.sh", wrong),
         ("memory-limit-exceeded", "small.sh", "exit 1\n"),
     ];
-    let run = Package { solutions: &solutions, ..Default::default() }.write().run("verify p --json").exits(1);
-    let document = run.complains("skipped solutions/idle.sh").complains("skipped solutions/other.d").json();
+    let run = Package { solutions: &solutions, ..Default::default() }
+        .write()
+        .run("verify p --json")
+        .exits(1);
+    let document =
+        run.complains("skipped solutions/idle.sh").complains("skipped solutions/other.d").json();
     let named = |as_expected: bool| {
         let programs = document["programs"].as_array().unwrap().iter();
-        programs.filter(|program| program["as_expected"] == as_expected).map(|program| program["program"].clone()).collect::<Vec<_>>()
+        programs
+            .filter(|program| program["as_expected"] == as_expected)
+            .map(|program| program["program"].clone())
+            .collect::<Vec<_>>()
     };
     assert_eq!(json!(named(false)), json!(["solutions/mistagged.sh", "solutions/small.sh"]));
     assert_eq!(named(true).len(), 5);
@@ -115,7 +148,9 @@ fn verify_holds_each_solution_to_its_tag() {
 
 #[test]
 fn validators_get_each_tests_group() {
-    let dir = Package { tests: SCORED_TESTS, groups: GROUPS, solutions: &[MAIN], ..Default::default() }.write();
+    let dir =
+        Package { tests: SCORED_TESTS, groups: GROUPS, solutions: &[MAIN], ..Default::default() }
+            .write();
     dir.run("validate p").exits(0);
     dir.write("p/tests/01", "3\r\n").run("validate p").exits(1).prints("invalid   01");
 }
@@ -124,7 +159,10 @@ fn validators_get_each_tests_group() {
 fn a_full_package_needs_no_generator_and_may_be_a_zip() {
     needs!("zip");
     let dir = Package::default().write();
-    dir.write("p/tests/01.a", "2\r\n").write("p/tests/02", "4\n").write("p/tests/02.a", "8\n").write("a.sh", DOUBLE);
+    dir.write("p/tests/01.a", "2\r\n")
+        .write("p/tests/02", "4\n")
+        .write("p/tests/02.a", "8\n")
+        .write("a.sh", DOUBLE);
     dir.shell("zip -qr nested.zip p && cd p && zip -qr '../double-7$linux.zip' .").exits(0);
     for package in ["p", "p/problem.xml", "nested.zip", "'double-7$linux.zip'"] {
         dir.run(&format!("judge {package} a.sh")).exits(0).prints("passed 2 of 2");
@@ -157,12 +195,19 @@ fn a_grader_is_compiled_with_each_solution() {
 #[test]
 fn programs_may_use_files_and_a_generator_may_write_its_tests() {
     let judging = r#"input-file="input.txt" output-file="output.txt""#;
-    let tests = r#"<test method="manual"/><test cmd="gen" from-file="2"/><test cmd="gen" from-file="3"/>"#;
+    let tests =
+        r#"<test method="manual"/><test cmd="gen" from-file="2"/><test cmd="gen" from-file="3"/>"#;
     let main = ("main", "main.sh", "read n < input.txt; echo $((2 * n)) > output.txt\n");
     let dir = Package { judging, tests, solutions: &[main], ..Default::default() }.write();
-    dir.write("p/files/gen.sh", "echo 5 > 02; echo 6 > 03\n").write("a.sh", "echo 12 > output.txt\n");
+    dir.write("p/files/gen.sh", "echo 5 > 02; echo 6 > 03\n")
+        .write("a.sh", "echo 12 > output.txt\n");
     let document = dir.run("judge p a.sh --json").exits(1).json();
-    let verdicts: Vec<_> = document["programs"][0]["cases"].as_array().unwrap().iter().map(|case| case["verdict"].clone()).collect();
+    let verdicts: Vec<_> = document["programs"][0]["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| case["verdict"].clone())
+        .collect();
     assert_eq!(verdicts, ["WA", "WA", "AC"]);
 }
 
@@ -171,11 +216,23 @@ fn what_cannot_be_judged_is_refused_by_name() {
     for (package, status, cause) in [
         (Package { judging: r#"run-count="2""#, ..Default::default() }, 2, "run-count"),
         (Package { tests: "<test", ..Default::default() }, 2, "problem.xml"),
-        (Package { tests: r#"<test/><test cmd="other 1"/>"#, ..Default::default() }, 2, "other is not among the executables"),
+        (
+            Package { tests: r#"<test/><test cmd="other 1"/>"#, ..Default::default() },
+            2,
+            "other is not among the executables",
+        ),
         (Package { tests: "<test/><test/>", ..Default::default() }, 2, "tests/02 is missing"),
-        (Package { resources: r#"<file path="../../secret"/>"#, ..Default::default() }, 2, "outside the package"),
+        (
+            Package { resources: r#"<file path="../../secret"/>"#, ..Default::default() },
+            2,
+            "outside the package",
+        ),
         (Package::default(), 2, "no solution is tagged main"),
-        (Package { solutions: &[("main", "main.sh", "exit 4")], ..Default::default() }, 3, "test 1: the reference"),
+        (
+            Package { solutions: &[("main", "main.sh", "exit 4")], ..Default::default() },
+            3,
+            "test 1: the reference",
+        ),
     ] {
         package.write().run("judge p -- true").exits(status).complains(cause);
     }

@@ -25,7 +25,8 @@ impl Maker {
     /// Every test with its input and answer, and the cache entry that holds what was made.
     pub fn cases(&self, pool: &mut Pool) -> Result<(Vec<TestCase>, Option<Entry>)> {
         let Package { root, manifest, builder, .. } = &*self.package;
-        let is_whole = |test: &Test| root.join(&test.input).is_file() && root.join(&test.answer).is_file();
+        let is_whole =
+            |test: &Test| root.join(&test.input).is_file() && root.join(&test.answer).is_file();
         let mut entry = None;
         if !manifest.tests.iter().all(is_whole) {
             let key = self.key()?;
@@ -57,12 +58,23 @@ impl Maker {
     /// Of everything that a generator or the main solution could depend on.
     fn key(&self) -> Result<String> {
         let Package { root, manifest, .. } = &*self.package;
-        let sources = manifest.executables.iter().chain(&manifest.interactor).map(|source| root.join(&source.path));
+        let sources = manifest
+            .executables
+            .iter()
+            .chain(&manifest.interactor)
+            .map(|source| root.join(&source.path));
         let resources = manifest.resources.iter().map(|resource| root.join(&resource.path));
-        let tests = manifest.tests.iter().flat_map(|test| [root.join(&test.input), root.join(&test.answer)]);
+        let tests = manifest
+            .tests
+            .iter()
+            .flat_map(|test| [root.join(&test.input), root.join(&test.answer)]);
         let mut key = Key::default();
         key.add(manifest.text.as_bytes());
-        for path in sources.chain(resources).chain(tests).chain(self.main.iter().map(|main| main.spec.path.clone())) {
+        for path in sources
+            .chain(resources)
+            .chain(tests)
+            .chain(self.main.iter().map(|main| main.spec.path.clone()))
+        {
             let scanned = Content::File(path).scan(|piece| {
                 key.add(piece);
                 Ok(())
@@ -77,28 +89,46 @@ impl Maker {
         let lacks = |file: &PathBuf| !root.join(file).is_file();
         let mut generators = BTreeMap::new();
         for test in manifest.tests.iter().filter(|test| lacks(&test.input)) {
-            let name = test.command.first().with_context(|| format!("{} is missing, and no command makes it", test.input.display()))?;
-            let is_named = |source: &&Source| source.path.file_stem() == Some(name.as_ref()) || source.path.ends_with(name);
+            let name = test.command.first().with_context(|| {
+                format!("{} is missing, and no command makes it", test.input.display())
+            })?;
+            let is_named = |source: &&Source| {
+                source.path.file_stem() == Some(name.as_ref()) || source.path.ends_with(name)
+            };
             let source = manifest.executables.iter().find(is_named);
-            let source = source.with_context(|| format!("test {}: the generator {name} is not among the executables", test.number))?;
-            generators.entry(name).or_insert_with(|| self.package.judge_program(Role::Generator, source));
+            let source = source.with_context(|| {
+                format!("test {}: the generator {name} is not among the executables", test.number)
+            })?;
+            generators
+                .entry(name)
+                .or_insert_with(|| self.package.judge_program(Role::Generator, source));
         }
-        let main = self.main.as_ref().filter(|_| manifest.tests.iter().any(|test| lacks(&test.answer)));
+        let main =
+            self.main.as_ref().filter(|_| manifest.tests.iter().any(|test| lacks(&test.answer)));
         pool.map(generators.values().chain(main), |_, program| program.program().map(drop))?;
 
         let make = |worker: &mut Worker, test: &Test| {
             if lacks(&test.input) {
-                files::create_from(&folder.join(&test.input), &generate(worker, &generators[&test.command[0]], test)?)?;
+                files::create_from(
+                    &folder.join(&test.input),
+                    &generate(worker, &generators[&test.command[0]], test)?,
+                )?;
             }
             if lacks(&test.answer) {
                 let main = main.context("it has no answer, and no solution is tagged main")?;
-                let case = TestCase { input: self.read(&test.input, folder)?, ..blank_case(&self.package.manifest, test) };
+                let case = TestCase {
+                    input: self.read(&test.input, folder)?,
+                    ..blank_case(&self.package.manifest, test)
+                };
                 let answer = self.evaluator.make_answer(worker, main, main.program()?, &case)?;
                 files::create_from(&folder.join(&test.answer), &answer.unwrap_or(Content::EMPTY))?;
             }
             anyhow::Ok(())
         };
-        pool.map(manifest.tests.iter(), |worker, test| make(worker, test).with_context(|| format!("test {}", test.number))).map(drop)
+        pool.map(manifest.tests.iter(), |worker, test| {
+            make(worker, test).with_context(|| format!("test {}", test.number))
+        })
+        .map(drop)
     }
 }
 
@@ -110,7 +140,12 @@ fn generate(worker: &mut Worker, generator: &JudgeProgram, test: &Test) -> Resul
         None => vec![None],
     };
     for output in outputs {
-        let run = worker.batch_with_files(generator.program()?, &arguments, &Content::EMPTY, &FileIo { input: None, output })?;
+        let run = worker.batch_with_files(
+            generator.program()?,
+            &arguments,
+            &Content::EMPTY,
+            &FileIo { input: None, output },
+        )?;
         generator.check_success(&run.result)?;
         if run.output.size()? > 0 {
             return Ok(run.output);

@@ -83,38 +83,60 @@ impl Manifest {
     fn parse(text: &str) -> Result<Self> {
         let document = Document::parse(text)?;
         let problem = document.root_element();
-        let judging = below(problem, "judging").next().context("it has no <judging>, so it is not Polygon's")?;
+        let judging = below(problem, "judging")
+            .next()
+            .context("it has no <judging>, so it is not Polygon's")?;
         let runs = judging.attribute("run-count").unwrap_or("1");
-        ensure!(runs == "1", "problems that run a solution {runs} times (run-count) are not implemented");
+        ensure!(
+            runs == "1",
+            "problems that run a solution {runs} times (run-count) are not implemented"
+        );
         let name = |testset: Node<'_, '_>| testset.attribute("name").unwrap_or_default().to_owned();
-        let testset = below(judging, "testset").min_by_key(|&testset| name(testset) != "tests").context("it has no <testset>")?;
+        let testset = below(judging, "testset")
+            .min_by_key(|&testset| name(testset) != "tests")
+            .context("it has no <testset>")?;
         let milliseconds = limit(testset, "time-limit", 1_000_000_000)?;
         let memory_mib = limit(testset, "memory-limit", 1 << 40)?.div_ceil(MIB);
         let stream = |attribute, standard| {
-            let file = judging.attribute(attribute).filter(|&file| !file.is_empty() && file != standard);
+            let file =
+                judging.attribute(attribute).filter(|&file| !file.is_empty() && file != standard);
             file.map(inside).transpose()
         };
         let sources = |path| below(problem, path).map(source).collect::<Result<Vec<_>>>();
         Ok(Self {
             text: text.to_owned(),
-            limits: Limits { output_bytes: OUTPUT_BYTES, ..Limits::new(Duration::from_millis(milliseconds), memory_mib) },
-            file_io: FileIo { input: stream("input-file", "stdin")?, output: stream("output-file", "stdout")? },
-            other_testsets: below(judging, "testset").filter(|&other| other != testset).map(name).collect(),
+            limits: Limits {
+                output_bytes: OUTPUT_BYTES,
+                ..Limits::new(Duration::from_millis(milliseconds), memory_mib)
+            },
+            file_io: FileIo {
+                input: stream("input-file", "stdin")?,
+                output: stream("output-file", "stdout")?,
+            },
+            other_testsets: below(judging, "testset")
+                .filter(|&other| other != testset)
+                .map(name)
+                .collect(),
             tests: tests(testset)?,
             groups: below(testset, "groups/group").map(group).collect::<Result<_>>()?,
-            resources: below(problem, "files/resources/file").map(resource).collect::<Result<_>>()?,
+            resources: below(problem, "files/resources/file")
+                .map(resource)
+                .collect::<Result<_>>()?,
             executables: sources("files/executables/executable/source")?,
             checker: sources("assets/checker/source")?.pop(),
             interactor: sources("assets/interactor/source")?.pop(),
             validators: sources("assets/validators/validator/source")?,
-            solutions: below(problem, "assets/solutions/solution").map(|node| solution(node, &name(testset))).collect::<Result<_>>()?,
+            solutions: below(problem, "assets/solutions/solution")
+                .map(|node| solution(node, &name(testset)))
+                .collect::<Result<_>>()?,
             testset: name(testset),
         })
     }
 }
 
 fn tests(testset: Node<'_, '_>) -> Result<Vec<Test>> {
-    let (inputs, answers) = (text_of(testset, "input-path-pattern")?, text_of(testset, "answer-path-pattern")?);
+    let (inputs, answers) =
+        (text_of(testset, "input-path-pattern")?, text_of(testset, "answer-path-pattern")?);
     let test = |(number, node): (usize, Node<'_, '_>)| {
         let command = node.attribute("cmd").unwrap_or_default();
         // A backslash is an ordinary character of an argument, as it is on Windows.
@@ -124,7 +146,10 @@ fn tests(testset: Node<'_, '_>) -> Result<Vec<Test>> {
             input: numbered(inputs, number)?,
             answer: numbered(answers, number)?,
             command: words.unwrap_or_else(|| command.split_whitespace().map(Into::into).collect()),
-            from_file: node.attribute("from-file").map(|file| inside(file).map(|_| file.to_owned())).transpose()?,
+            from_file: node
+                .attribute("from-file")
+                .map(|file| inside(file).map(|_| file.to_owned()))
+                .transpose()?,
             group: node.attribute("group").filter(|group| !group.is_empty()).map(Into::into),
             points: points(node)?,
         })
@@ -138,19 +163,23 @@ fn group(node: Node<'_, '_>) -> Result<TestGroup> {
         name: attribute(node, "name")?.to_owned(),
         points: points(node)?,
         is_complete: node.attribute("points-policy") == Some("complete-group"),
-        dependencies: below(node, "dependencies/dependency").map(dependency).collect::<Result<_>>()?,
+        dependencies: below(node, "dependencies/dependency")
+            .map(dependency)
+            .collect::<Result<_>>()?,
     })
 }
 
 fn resource(node: Node<'_, '_>) -> Result<Resource> {
-    let is_grader = below(node, "assets/asset").any(|asset| asset.attribute("name") == Some("solution"));
+    let is_grader =
+        below(node, "assets/asset").any(|asset| asset.attribute("name") == Some("solution"));
     Ok(Resource { path: inside(attribute(node, "path")?)?, is_grader })
 }
 
 fn solution(node: Node<'_, '_>, testset: &str) -> Result<Solution> {
     let group_tag = |extra: Node<'_, '_>| {
         let is_ours = extra.attribute("testset").is_none_or(|name| name == testset);
-        is_ours.then_some((extra.attribute("group")?.to_owned(), extra.attribute("tag")?.to_owned()))
+        is_ours
+            .then_some((extra.attribute("group")?.to_owned(), extra.attribute("tag")?.to_owned()))
     };
     Ok(Solution {
         source: source(below(node, "source").next().context("a <solution> has no <source>")?)?,
@@ -160,12 +189,17 @@ fn solution(node: Node<'_, '_>, testset: &str) -> Result<Solution> {
 }
 
 fn source(node: Node<'_, '_>) -> Result<Source> {
-    Ok(Source { path: inside(attribute(node, "path")?)?, kind: node.attribute("type").unwrap_or_default().to_owned() })
+    Ok(Source {
+        path: inside(attribute(node, "path")?)?,
+        kind: node.attribute("type").unwrap_or_default().to_owned(),
+    })
 }
 
 /// The elements at a path such as `tests/test`.
 fn below<'a, 'x>(node: Node<'a, 'x>, path: &str) -> std::vec::IntoIter<Node<'a, 'x>> {
-    let step = |nodes: Vec<Node<'a, 'x>>, name| nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect();
+    let step = |nodes: Vec<Node<'a, 'x>>, name| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    };
     path.split('/').fold(vec![node], step).into_iter()
 }
 
@@ -181,7 +215,9 @@ fn text_of<'a>(node: Node<'a, '_>, child: &str) -> Result<&'a str> {
 fn limit(testset: Node<'_, '_>, name: &str, max: u64) -> Result<u64> {
     let text = text_of(testset, name)?;
     let number = text.parse().ok().filter(|number| (1..=max).contains(number));
-    number.with_context(|| format!("<{name}> must be a whole number from 1 to {max}, not {}", quoted(text.as_bytes())))
+    number.with_context(|| {
+        format!("<{name}> must be a whole number from 1 to {max}, not {}", quoted(text.as_bytes()))
+    })
 }
 
 fn points(node: Node<'_, '_>) -> Result<Option<f64>> {
@@ -205,7 +241,8 @@ fn numbered(pattern: &str, number: usize) -> Result<PathBuf> {
 
 fn inside(path: &str) -> Result<PathBuf> {
     let plain = PathBuf::from(path.replace('\\', "/"));
-    let is_inside = plain.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let is_inside =
+        plain.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     ensure!(is_inside, "the path {} leads outside the package", quoted(path.as_bytes()));
     Ok(plain)
 }

@@ -5,11 +5,14 @@ mod groups;
 mod manifest;
 mod programs;
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
+use zip::ZipArchive;
 
 use self::generate::Maker;
 use self::manifest::{Manifest, Solution};
@@ -18,9 +21,14 @@ use crate::build::Builder;
 use crate::build::cache::Entry;
 use crate::files::archive;
 use crate::model::JudgeFailure;
-use crate::model::Verdict::{Accepted as AC, MemoryLimit as MLE, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA};
+use crate::model::Verdict::{
+    Accepted as AC, MemoryLimit as MLE, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
+};
 use crate::model::text::one_line;
-use crate::problem::{Diagnostic, Expected, Group, JurySolution, Problem, ProgramEvaluator, Reference, Role, Rule, TestCase, TestData, Topic};
+use crate::problem::{
+    Diagnostic, Expected, Group, JurySolution, Problem, ProgramEvaluator, Reference, Role, Rule,
+    TestCase, TestData, Topic,
+};
 use crate::run::Pool;
 use crate::sys::signals;
 
@@ -36,7 +44,7 @@ struct Tests {
 pub fn is_package(path: &Path) -> bool {
     let has = |name: &str| match path.is_dir() {
         true => path.join(name).is_file(),
-        false => archive::names(path).iter().any(|file| file.ends_with(name) && file.components().count() <= 2),
+        false => !near_root_of_zip(path, name).is_empty(),
     };
     path.ends_with(manifest::FILE) || (has(manifest::FILE) && !has(KATTIS_MANIFEST))
 }
@@ -48,13 +56,17 @@ pub fn load(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
 fn read(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
     let (root, workspace) = root_of(path)?;
     let name = if workspace.is_some() { path.file_stem() } else { root.file_name() };
-    let name = one_line(name.unwrap_or_default().as_encoded_bytes()).trim_start_matches('.').to_owned();
+    let name =
+        one_line(name.unwrap_or_default().as_encoded_bytes()).trim_start_matches('.').to_owned();
     let manifest = Manifest::read(&root)?;
-    let package = Arc::new(Package { root, manifest, builder: Arc::clone(builder), _workspace: workspace });
+    let package =
+        Arc::new(Package { root, manifest, builder: Arc::clone(builder), _workspace: workspace });
     let manifest = &package.manifest;
 
-    let checker = manifest.checker.as_ref().map(|source| package.judge_program(Role::Checker, source));
-    let interactor = manifest.interactor.as_ref().map(|source| package.judge_program(Role::Interactor, source));
+    let checker =
+        manifest.checker.as_ref().map(|source| package.judge_program(Role::Checker, source));
+    let interactor =
+        manifest.interactor.as_ref().map(|source| package.judge_program(Role::Interactor, source));
     let evaluator = || ProgramEvaluator {
         checkers: checker.iter().cloned().collect(),
         interactor: interactor.clone(),
@@ -65,13 +77,23 @@ fn read(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
     let main = main.map(|main| package.judge_program(Role::Reference, &main.source));
     let maker = Maker { package: Arc::clone(&package), evaluator: evaluator(), main: main.clone() };
 
-    let mut problem = Problem::new(&name, manifest.limits, Tests { maker, made: OnceLock::new() }, evaluator());
+    let mut problem =
+        Problem::new(&name, manifest.limits, Tests { maker, made: OnceLock::new() }, evaluator());
     problem.default_options = Arc::new(groups::default_options(manifest));
     problem.reference = Reference::first_that_builds(main.into_iter().collect());
-    problem.validator_programs = manifest.validators.iter().map(|source| package.judge_program(Role::InputValidator, source)).collect();
-    let mut warn = |topic, text: String| problem.diagnostics.push(Diagnostic { topic, message: format!("{name}: {text}") });
+    problem.validator_programs = manifest
+        .validators
+        .iter()
+        .map(|source| package.judge_program(Role::InputValidator, source))
+        .collect();
+    let mut warn = |topic, text: String| {
+        problem.diagnostics.push(Diagnostic { topic, message: format!("{name}: {text}") })
+    };
     for other in &manifest.other_testsets {
-        warn(Topic::Solutions, format!("only the testset {} is judged, and not {other}", manifest.testset));
+        warn(
+            Topic::Solutions,
+            format!("only the testset {} is judged, and not {other}", manifest.testset),
+        );
     }
     if manifest.checker.is_none() {
         warn(Topic::General, "there is no checker, so tokens are compared".to_owned());
@@ -80,8 +102,16 @@ fn read(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
         let Solution { source, tag, .. } = solution;
         let name = one_line(source.path.as_os_str().as_encoded_bytes());
         match rules(manifest, solution) {
-            Some(rules) => problem.solutions.push(JurySolution { name, path: package.root.join(&source.path), embedded: None, expected: Expected::Rules(rules) }),
-            None => warn(Topic::Solutions, format!("skipped {name}: nothing is expected of the tag {tag}")),
+            Some(rules) => problem.solutions.push(JurySolution {
+                name,
+                path: package.root.join(&source.path),
+                embedded: None,
+                expected: Expected::Rules(rules),
+            }),
+            None => warn(
+                Topic::Solutions,
+                format!("skipped {name}: nothing is expected of the tag {tag}"),
+            ),
         }
     }
     problem.submission_builder = Some(package);
@@ -96,21 +126,40 @@ fn root_of(path: &Path) -> Result<(PathBuf, Option<TempDir>)> {
     } else if real.ends_with(manifest::FILE) {
         return Ok((real.with_file_name(""), None));
     }
-    let workspace = TempDir::with_prefix("callbluff-").context(JudgeFailure::new("cannot make a temporary folder"))?;
+    let workspace = TempDir::with_prefix("callbluff-")
+        .context(JudgeFailure::new("cannot make a temporary folder"))?;
     let folder = workspace.path().canonicalize()?.join("package");
     archive::unpack(&real, &folder, signals::check_interrupt)?;
-    let mut manifests = archive::names(&real);
-    manifests.retain(|file| file.ends_with(manifest::FILE) && file.components().count() <= 2);
+    let manifests = near_root_of_zip(&real, manifest::FILE);
     ensure!(manifests.len() == 1, "it holds {} packages: unpack it and name one", manifests.len());
     Ok((folder.join(&manifests[0]).with_file_name(""), Some(workspace)))
+}
+
+/// The files of this name at the root of a zip, or one folder below it.
+fn near_root_of_zip(zip: &Path, name: &str) -> Vec<PathBuf> {
+    let archive = File::open(zip).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    let files = archive
+        .iter()
+        .flat_map(ZipArchive::file_names)
+        .flatten()
+        .map(|file| PathBuf::from(file.replace('\\', "/")));
+    files.filter(|file| file.ends_with(name) && file.components().count() <= 2).collect()
 }
 
 fn rules(manifest: &Manifest, solution: &Solution) -> Option<Vec<Rule>> {
     let of_group = |(group, tag): &(String, String)| {
         let tests = manifest.tests.iter().filter(|test| test.group.as_ref() == Some(group));
-        Some(Rule { scope: Some((format!("group {group}"), tests.map(groups::case_name).collect())), ..rule(tag)? })
+        Some(Rule {
+            scope: Some((format!("group {group}"), tests.map(groups::case_name).collect())),
+            ..rule(tag)?
+        })
     };
-    Some([rule(&solution.tag)?].into_iter().chain(solution.group_tags.iter().filter_map(of_group)).collect())
+    Some(
+        [rule(&solution.tag)?]
+            .into_iter()
+            .chain(solution.group_tags.iter().filter_map(of_group))
+            .collect(),
+    )
 }
 
 fn rule(tag: &str) -> Option<Rule> {

@@ -34,12 +34,20 @@ impl Package {
             path: self.root.join(&source.path),
             arguments: Vec::new(),
             convention: Convention::Testlib,
-            limits: Limits { cpu, wall: cpu + (JUDGE_LIMITS.wall - JUDGE_LIMITS.cpu), ..JUDGE_LIMITS },
+            limits: Limits {
+                cpu,
+                wall: cpu + (JUDGE_LIMITS.wall - JUDGE_LIMITS.cpu),
+                ..JUDGE_LIMITS
+            },
         };
         let (package, source) = (Arc::clone(self), source.clone());
         JudgeProgram::new(spec, move |spec| match role {
             Role::Reference => package.build(&spec.path, &Options::default(), spec.limits),
-            _ => spec.build(&package.builder, &spec.path, &package.options(Some(&source), &Options::default())?),
+            _ => spec.build(
+                &package.builder,
+                &spec.path,
+                &package.options(Some(&source), &Options::default())?,
+            ),
         })
     }
 
@@ -49,16 +57,25 @@ impl Package {
         let mut cpp_flags: Vec<OsString> = Vec::new();
         let kind = source.map_or("", |source| &source.kind);
         match CPP_STANDARDS.iter().find(|year| kind.ends_with(&format!("++{year}"))) {
-            Some(year) if !asked.flags.iter().any(|flag| flag.to_string_lossy().starts_with("-std=")) => cpp_flags.push(format!("-std=gnu++{year}").into()),
+            Some(year)
+                if !asked.flags.iter().any(|flag| flag.to_string_lossy().starts_with("-std=")) =>
+            {
+                cpp_flags.push(format!("-std=gnu++{year}").into())
+            }
             _ => options.newest_standard = true,
         }
-        options.prefer_pypy = asked.language.is_none() && (source.is_none() || kind.contains("pypy"));
+        options.prefer_pypy =
+            asked.language.is_none() && (source.is_none() || kind.contains("pypy"));
         if kind.starts_with("python") && kind.ends_with('2') {
             options.language.get_or_insert_with(|| "python2".to_owned());
         }
-        let mut flags: Vec<_> = cpp_flags.into_iter().map(|flag| ("cpp".to_owned(), flag)).collect();
+        let mut flags: Vec<_> =
+            cpp_flags.into_iter().map(|flag| ("cpp".to_owned(), flag)).collect();
         for language in ["c", "cpp"] {
-            flags.extend(["-idirafter".into(), self.root.join("files").into()].map(|flag| (language.to_owned(), flag)));
+            flags.extend(
+                ["-idirafter".into(), self.root.join("files").into()]
+                    .map(|flag| (language.to_owned(), flag)),
+            );
         }
         options.language_flags.splice(..0, flags);
 
@@ -76,14 +93,25 @@ impl SubmissionBuilder for Package {
     fn build(&self, path: &Path, options: &Options, limits: Limits) -> Result<Build> {
         let real = path.canonicalize().ok();
         let mut sources = self.manifest.solutions.iter().map(|solution| &solution.source);
-        let source = sources.find(|source| real.is_some() && self.root.join(&source.path).canonicalize().ok() == real);
+        let source = sources.find(|source| {
+            real.is_some() && self.root.join(&source.path).canonicalize().ok() == real
+        });
         let options = &self.options(source, options)?;
-        let language = real.as_ref().filter(|real| real.is_file()).map(|_| self.builder.language_in(path, options));
+        let language = real
+            .as_ref()
+            .filter(|real| real.is_file())
+            .map(|_| self.builder.language_in(path, options));
         if let Some(language) = language.transpose()?.flatten() {
             let graders = self.manifest.resources.iter().filter(|resource| {
-                resource.is_grader && self.builder.languages.of_extension(&resource.path).is_some_and(|other| other.name == language.name)
+                resource.is_grader
+                    && self
+                        .builder
+                        .languages
+                        .of_extension(&resource.path)
+                        .is_some_and(|other| other.name == language.name)
             });
-            let mut sources: Vec<PathBuf> = graders.map(|grader| self.root.join(&grader.path)).collect();
+            let mut sources: Vec<PathBuf> =
+                graders.map(|grader| self.root.join(&grader.path)).collect();
             if !sources.is_empty() {
                 // The grader holds the entry point.
                 sources.push(std::path::absolute(path)?);
