@@ -73,7 +73,7 @@ pub fn derive(
     Ok(limit)
 }
 
-/// The inner error tells why the runs are no measure.
+/// The inner error tells why the runs cannot be used.
 fn longest_run(
     problem: &Problem,
     program: &Program,
@@ -81,7 +81,7 @@ fn longest_run(
     pool: &mut Pool,
 ) -> Result<Result<Duration, String>> {
     let (sender, times) = std::sync::mpsc::channel();
-    let spoiled = pool.find(cases.into_iter(), |worker, case| {
+    let unusable = pool.find(cases.into_iter(), |worker, case| {
         let outcome = problem.judge(worker, program, case)?;
         if outcome.verdict == Verdict::JudgeError {
             return Ok(Some(format!("the judge failed on {}", case.name)));
@@ -91,5 +91,5 @@ fn longest_run(
             outcome.verdict == Verdict::TimeLimit || outcome.usage.wall >= program.limits.wall;
         Ok(is_endless.then(|| format!("it does not end on {}", case.name)))
     })?;
-    Ok(spoiled.map_or_else(|| Ok(times.try_iter().max().unwrap_or_default()), |(_, why)| Err(why)))
+    Ok(unusable.map_or_else(|| Ok(times.try_iter().max().unwrap_or_default()), |(_, why)| Err(why)))
 }

@@ -35,7 +35,7 @@ pub struct Rule {
     pub required: Vec<Verdict>,
     /// Some case's judge message must hold this.
     pub message: Option<String>,
-    /// The solution has no say in the time limit.
+    /// The solution is not used to derive the time limit.
     pub is_untimed: bool,
 }
 
@@ -49,7 +49,8 @@ impl Expected {
         match self {
             Self::Verdict(expected) if *expected == verdict => None,
             Self::Rules(rules) if verdict != Verdict::CompileError => {
-                let error = cases.iter().find(|(_, own)| own.verdict == Verdict::JudgeError);
+                let error =
+                    cases.iter().find(|(_, outcome)| outcome.verdict == Verdict::JudgeError);
                 let error = error.map(|(name, _)| format!("the judge failed on {name}"));
                 error.or_else(|| rules.iter().find_map(|rule| rule.shortfall(cases)))
             }
@@ -98,29 +99,30 @@ impl Rule {
         let is_among = |verdicts: &[Verdict], outcome: &Outcome| {
             verdicts.is_empty() || verdicts.iter().any(|&listed| counts_as(outcome.verdict, listed))
         };
-        let place = self.place();
-        if let Some((name, got)) = cases.clone().find(|(_, own)| !is_among(&self.permitted, own)) {
+        let scope = self.scope_text();
+        if let Some((name, got)) = cases.clone().find(|(_, got)| !is_among(&self.permitted, got)) {
             let permitted = either(&self.permitted);
             return Some(format!(
                 "got {} on {name}, where it may only get {permitted}",
                 got.verdict
             ));
         }
-        if !self.required.is_empty() && !cases.clone().any(|(_, own)| is_among(&self.required, own))
+        if !self.required.is_empty() && !cases.clone().any(|(_, got)| is_among(&self.required, got))
         {
-            return Some(format!("must get {}{place}, and never did", either(&self.required)));
+            return Some(format!("must get {}{scope}, and never did", either(&self.required)));
         }
         let message = self.message.as_ref()?;
-        let is_said = cases.any(|(_, outcome)| outcome.judge_message.contains(message));
-        (!is_said).then(|| format!("no judge message{place} holds {}", quoted(message.as_bytes())))
+        let is_found = cases.any(|(_, outcome)| outcome.judge_message.contains(message));
+        (!is_found).then(|| format!("no judge message{scope} holds {}", quoted(message.as_bytes())))
     }
 
     fn summary(&self) -> Option<String> {
-        let verdicts = [&self.required, &self.permitted].into_iter().find(|own| !own.is_empty())?;
-        Some(either(verdicts) + &self.place())
+        let verdicts =
+            [&self.required, &self.permitted].into_iter().find(|list| !list.is_empty())?;
+        Some(either(verdicts) + &self.scope_text())
     }
 
-    fn place(&self) -> String {
+    fn scope_text(&self) -> String {
         self.scope.as_ref().map(|(pattern, _)| format!(" on {pattern}")).unwrap_or_default()
     }
 }

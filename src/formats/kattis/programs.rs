@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::Package;
-use super::submissions::Example;
+use super::layout::is_grammar;
+use super::package::Package;
+use super::submissions::JurySubmission;
 use crate::build::{Build, Builder, Language, MissingTool, Options, Submission, folder};
 use crate::files;
 use crate::formats::loose::JUDGE_LIMITS;
@@ -25,25 +26,34 @@ const CODES: [(&str, &str); 5] = [
 ];
 
 impl Package {
-    pub(super) fn output_validator_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
+    pub fn output_validator_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
         let role =
             if self.manifest.is_interactive { Role::Interactor } else { Role::OutputValidator };
         self.output_validators.iter().map(|path| self.validator(role, path)).collect()
     }
 
-    pub(super) fn input_validator_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
-        let programs = self.input_validators.iter().filter(|path| !super::is_grammar(path));
+    pub fn input_validator_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
+        let programs = self.input_validators.iter().filter(|path| !is_grammar(path));
         programs.map(|path| self.validator(Role::InputValidator, path)).collect()
     }
 
-    pub(super) fn reference_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
-        let reference = |(_, path)| {
+    /// The accepted submissions: the model solution first, then those that run fast.
+    pub fn reference_programs(self: &Arc<Self>) -> Vec<Arc<JudgeProgram>> {
+        let mut accepted: Vec<_> = self
+            .submissions
+            .iter()
+            .filter(|submission| submission.folder() == "accepted")
+            .collect();
+        let is_native = |name: &str| [".c", ".cc", ".cpp"].iter().any(|end| name.ends_with(end));
+        accepted.sort_by_key(|submission| (!submission.is_model, !is_native(&submission.name)));
+        let reference = |submission: &JurySubmission| {
             let package = Arc::clone(self);
-            JudgeProgram::new(self.spec(Role::Reference, path, JUDGE_LIMITS), move |spec| {
-                package.build(&spec.path, &Options::default(), spec.limits)
-            })
+            JudgeProgram::new(
+                self.spec(Role::Reference, &submission.path, JUDGE_LIMITS),
+                move |spec| package.build(&spec.path, &Options::default(), spec.limits),
+            )
         };
-        self.reference_candidates().into_iter().map(reference).collect()
+        accepted.into_iter().map(reference).collect()
     }
 
     fn validator(self: &Arc<Self>, role: Role, path: &Path) -> Arc<JudgeProgram> {
@@ -67,7 +77,7 @@ impl Package {
 
     /// The program at `path`, or a copy of it with the constants filled in.
     fn with_constants(&self, path: &Path) -> Result<PathBuf> {
-        if self.manifest.constants.is_empty() {
+        if !self.manifest.has_constants() {
             return Ok(path.to_owned());
         }
         // A lone file may include a header that lies beside it.
@@ -85,26 +95,27 @@ impl SubmissionBuilder for Package {
     fn build(&self, path: &Path, options: &Options, limits: Limits) -> Result<Build> {
         let builder = &*self.builder;
         let real = path.canonicalize().ok();
-        let by_path = || self.examples.iter().find(|example| example.path == path);
-        let example =
-            by_path().or_else(|| self.examples.iter().find(|own| Some(&own.path) == real.as_ref()));
+        let at = |path: &Path| self.submissions.iter().find(|submission| submission.path == path);
+        let jury = at(path).or_else(|| at(real.as_ref()?));
         if real.is_none() || folder::has_scripts(path) {
             return builder.build(&Submission::File(path.to_owned()), options, limits);
         }
         let is_unnamed =
-            |example: &Example| example.language.is_none() && options.language.is_none();
-        if example.is_some_and(is_unnamed) && builder.is_script(path) {
+            |jury: &JurySubmission| jury.language.is_none() && options.language.is_none();
+        if jury.is_some_and(is_unnamed) && builder.is_script(path) {
             return builder.build_script(path, options, limits);
         }
-        let language = match example.filter(|_| options.language.is_none()) {
-            Some(example) => Some(example_language(builder, path, example.language.as_deref())?),
+        let language = match jury.filter(|_| options.language.is_none()) {
+            Some(jury) => Some(jury_language(builder, path, jury.language.as_deref())?),
             None => builder.language_in(path, options)?,
         };
-        let options =
-            &Options { language: language.map(|own| own.name.clone()), ..options.clone() };
-        let entry = example.and_then(|example| example.entry.as_deref());
+        let options = &Options {
+            language: language.map(|language| language.name.clone()),
+            ..options.clone()
+        };
+        let entry = jury.and_then(|jury| jury.entry.as_deref());
         let included = language.and_then(|language| self.included(language));
-        let expands = example.is_some() && !self.manifest.constants.is_empty();
+        let expands = jury.is_some() && self.manifest.has_constants();
         let Some(language) = language.filter(|_| included.is_some() || expands) else {
             return match path.is_dir() {
                 true => builder.build_folder(path, entry, options, limits),
@@ -114,17 +125,17 @@ impl SubmissionBuilder for Package {
 
         let stage = self.new_folder()?;
         self.copy(path, &stage, expands)?;
-        let own_sources = builder.sources_in(&stage, language)?;
+        let submitted = builder.sources_in(&stage, language)?;
         included.iter().try_for_each(|included| self.copy(included, &stage, true))?;
         // An included driver starts the program. Failing that, the submission's only file does.
         let has_driver = folder::usual_entry(&builder.sources_in(&stage, language)?).is_some();
-        let only = own_sources.first().filter(|_| own_sources.len() == 1 && !has_driver);
+        let only = submitted.first().filter(|_| submitted.len() == 1 && !has_driver);
         let entry = entry.or(only.and_then(|only| only.file_name()?.to_str()));
         let mut build = builder.build_folder(&stage, entry, options, limits)?;
         match &mut build {
             Build::Ready(program) => program.working_files.push(stage),
-            Build::CompileError(words) => {
-                *words = words.replace(&*stage.join("").to_string_lossy(), "")
+            Build::CompileError(output) => {
+                *output = output.replace(&*stage.join("").to_string_lossy(), "")
             }
         }
         Ok(build)
@@ -133,7 +144,7 @@ impl SubmissionBuilder for Package {
 
 impl Package {
     fn included(&self, language: &Language) -> Option<PathBuf> {
-        let codes = CODES.iter().filter(|(_, own)| *own == language.name).map(|&(code, _)| code);
+        let codes = CODES.iter().filter(|(_, name)| *name == language.name).map(|&(code, _)| code);
         let names = [language.name.as_str()].into_iter().chain(codes).chain(["default"]);
         names.map(|name| self.root.join("include").join(name)).find(|folder| folder.is_dir())
     }
@@ -160,7 +171,7 @@ impl Package {
     }
 }
 
-fn example_language<'a>(
+fn jury_language<'a>(
     builder: &'a Builder,
     path: &Path,
     code: Option<&str>,
@@ -175,7 +186,8 @@ fn example_language<'a>(
     let code = code.or(files.iter().any(is_prolog).then_some("prolog"));
     let language = match code {
         Some(code) => {
-            let name = CODES.iter().find(|(own, _)| *own == code).map_or(code, |(_, name)| name);
+            let name =
+                CODES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name);
             builder.languages.named(name).ok()
         }
         None => builder.language_in(path, &Options::default())?,

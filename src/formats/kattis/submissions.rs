@@ -1,26 +1,29 @@
-//! The example submissions, and what their folders and `submissions.yaml` ask of them.
+//! A package's submissions, and what their folders and `submissions.yaml` ask of them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::{Context, Result, bail, ensure};
+use globset::{GlobBuilder, GlobMatcher};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 
 use super::data::Data;
-use super::glob::Glob;
-use super::manifest::{Format, Manifest};
-use super::yaml::{Table, scalar};
+use super::layout::entries;
+use super::manifest::{Manifest, Version};
+use super::yaml::{self, Field};
 use crate::model::Verdict;
 use crate::model::Verdict::{
     Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
 };
-use crate::problem::{Expected, Rule};
+use crate::model::text::{one_line, unknown_name};
+use crate::problem::{Expected, JurySolution, Rule};
 
 const FILE: &str = "submissions/submissions.yaml";
-const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
-const OWN_KEYS: &str = "language entrypoint authors model_solution";
 
-#[derive(Clone, Default)]
-pub struct Example {
+#[derive(Default)]
+pub struct JurySubmission {
     /// Such as `accepted/a.py`.
     pub name: String,
     pub path: PathBuf,
@@ -28,73 +31,79 @@ pub struct Example {
     pub language: Option<String>,
     pub entry: Option<String>,
     pub is_model: bool,
-    pub rules: Vec<Rule>,
+    /// The rule of its folder first, if that has one.
+    rules: Vec<Rule>,
 }
 
-impl Example {
+/// What stands under a pattern of submissions, or below that under a pattern of cases.
+#[derive(Default, Deserialize)]
+#[expect(dead_code, reason = "an ignored key must be declared, or it would draw a warning")]
+struct PatternYaml {
+    permitted: Option<Field>,
+    required: Option<Field>,
+    score: Option<IgnoredAny>,
+    message: Option<Field>,
+    use_for_time_limit: Option<Field>,
+    language: Option<String>,
+    entrypoint: Option<String>,
+    model_solution: Option<bool>,
+    authors: Option<IgnoredAny>,
+}
+
+/// `*` within a name, and `{a,b}`.
+struct Pattern(GlobMatcher);
+
+impl JurySubmission {
     pub fn folder(&self) -> &str {
         self.name.split('/').next().unwrap_or_default()
     }
 
-    /// `None` if nothing is. The folders of our finer verdicts are understood too.
-    pub fn expected(&self) -> Option<Expected> {
-        match self.rules.is_empty() {
-            true => Verdict::of_folder(self.folder()).map(Expected::Verdict),
-            false => Some(Expected::Rules(self.rules.clone())),
+    /// `None` if nothing is expected of it. The folders of our finer verdicts are understood too.
+    pub fn to_solution(&self, has_output_validator: bool) -> Option<JurySolution> {
+        let mut rules = self.rules.clone();
+        // With the default validator, only a failed case can cost points.
+        if self.folder() == "partially_accepted" && !has_output_validator {
+            rules.push(Rule { required: vec![WA, TLE, RTE], ..Rule::default() });
         }
+        let expected = match rules.is_empty() {
+            true => Expected::Verdict(Verdict::of_folder(self.folder())?),
+            false => Expected::Rules(rules),
+        };
+        let name = one_line(format!("submissions/{}", self.name).as_bytes());
+        Some(JurySolution { name, path: self.path.clone(), embedded: None, expected })
     }
 }
 
-/// Also gives warnings for `verify`.
-pub fn read(root: &Path, manifest: &Manifest, data: &Data) -> Result<(Vec<Example>, Vec<String>)> {
-    let (mut examples, mut warnings) = (Vec::new(), Vec::new());
-    let file = Table::read(&root.join(FILE), FILE, |text| text)?.unwrap_or_default();
-    for (folder, path) in super::entries(&root.join("submissions"))? {
-        let mut usual = usual_rule(&folder, manifest.format);
-        if let Some(rule) = usual.as_mut().filter(|_| file.entries.contains_key(&folder)) {
-            *rule = overlay(&file.table(&folder)?, rule.clone())?;
-        }
-        for (name, path) in super::entries(&path)? {
-            let (name, rules) = (format!("{folder}/{name}"), Vec::from_iter(usual.clone()));
-            examples.push(Example { name, path, rules, ..Example::default() });
-        }
-    }
-    for pattern in file.entries.keys() {
-        let (table, glob) = (file.table(pattern)?, Glob::new(pattern).context(FILE)?);
-        // The name of a usual folder changes that folder's rule, and adds none.
-        let adds_rule = usual_rule(pattern, manifest.format).is_none();
-        let mut rules =
-            Vec::from_iter(adds_rule.then(|| overlay(&table, Rule::default())).transpose()?);
-        rules.extend(scoped_rules(&table, data, &mut warnings)?);
-        rules.retain(|rule| {
-            !rule.permitted.is_empty() || !rule.required.is_empty() || rule.message.is_some()
-        });
-        if table.get("score").is_some() {
-            warnings.push(format!("{}: `score` is not checked", table.place));
-        }
-        let mut matched =
-            examples.iter_mut().filter(|example| glob.covers(&example.name)).peekable();
-        if matched.peek().is_none() {
-            warnings.push(format!("{FILE}: {pattern} matches no submission"));
-        }
-        for example in matched {
-            example.language = table.text("language")?.or(example.language.take());
-            example.entry = table.text("entrypoint")?.or(example.entry.take());
-            example.is_model |= table.get("model_solution") == Some(&Value::Bool(true));
-            example.rules.extend(rules.iter().cloned());
+pub fn read(
+    root: &Path,
+    manifest: &Manifest,
+    data: &Data,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<JurySubmission>> {
+    let mut submissions = Vec::new();
+    for (folder, path) in entries(&root.join("submissions"))? {
+        for (name, path) in entries(&path)? {
+            let rules = Vec::from_iter(folder_rule(&folder, manifest));
+            let name = format!("{folder}/{name}");
+            submissions.push(JurySubmission { name, path, rules, ..Default::default() });
         }
     }
-    for example in examples.iter().filter(|example| example.expected().is_none()) {
-        warnings.push(format!(
-            "skipped submissions/{}: nothing is expected of its folder",
-            example.name
-        ));
+    let patterns: Map<String, Value> = yaml::parse(FILE, &yaml::text(root, FILE)?, &[], warnings)?;
+    for (pattern, value) in &patterns {
+        let location = format!("{FILE}: {pattern}");
+        let mut warn = |text: String| warnings.push(format!("{location}{text}"));
+        apply(pattern, value, &mut submissions, manifest, data, &mut warn)
+            .with_context(|| location.clone())?;
     }
-    Ok((examples, warnings))
+    let skipped = submissions.iter().filter(|submission| submission.to_solution(true).is_none());
+    warnings.extend(skipped.map(|JurySubmission { name, .. }| {
+        format!("skipped submissions/{name}: nothing is expected of its folder")
+    }));
+    Ok(submissions)
 }
 
-fn usual_rule(folder: &str, format: Format) -> Option<Rule> {
-    let is_legacy = format == Format::Legacy;
+fn folder_rule(folder: &str, manifest: &Manifest) -> Option<Rule> {
+    let is_legacy = manifest.version == Version::Legacy;
     let (permitted, required): (&[Verdict], &[Verdict]) = match folder {
         "accepted" => (&[AC], &[]),
         "wrong_answer" => (&[AC, WA], &[WA]),
@@ -107,68 +116,142 @@ fn usual_rule(folder: &str, format: Format) -> Option<Rule> {
         "partially_accepted" => (&[], &[AC]),
         _ => return None,
     };
-    // In the legacy format only accepted submissions raise the time limit.
-    let is_untimed = is_legacy && folder == "wrong_answer";
     Some(Rule {
         permitted: permitted.to_vec(),
         required: required.to_vec(),
-        is_untimed,
+        // In the legacy format only accepted submissions raise the time limit.
+        is_untimed: is_legacy && folder == "wrong_answer",
         ..Rule::default()
     })
 }
 
-fn scoped_rules(table: &Table, data: &Data, warnings: &mut Vec<String>) -> Result<Vec<Rule>> {
-    let is_known =
-        |key: &str| RULE_KEYS.split(' ').chain(OWN_KEYS.split(' ')).any(|own| own == key);
-    let mut rules = Vec::new();
-    for (pattern, value) in table.entries.iter().filter(|(key, _)| !is_known(key)) {
-        if !value.is_object() {
-            let stranger = Table {
-                entries: [(pattern.clone(), Value::Null)].into_iter().collect(),
-                ..table.clone()
-            };
-            anyhow::bail!(stranger.strangers(&format!("{RULE_KEYS} {OWN_KEYS}")).concat());
-        }
-        let (own, glob) = (table.table(pattern)?, Glob::new(pattern).context(FILE)?);
-        warnings.extend(own.strangers(RULE_KEYS));
-        warnings.extend(own.get("score").map(|_| format!("{}: `score` is not checked", own.place)));
-        let names =
-            data.cases.iter().map(|case| case.name.clone()).filter(|name| glob.covers(name));
-        let names: std::collections::BTreeSet<String> = names.collect();
+/// Gives the submissions that match `pattern` what stands under it.
+fn apply(
+    pattern: &str,
+    value: &Value,
+    submissions: &mut [JurySubmission],
+    manifest: &Manifest,
+    data: &Data,
+    warn: &mut impl FnMut(String),
+) -> Result<()> {
+    let (yaml, other_keys) = PatternYaml::parse(value)?;
+    // The name of a standard folder changes that folder's rule, and adds none.
+    let changed_rule = folder_rule(pattern, manifest).map(|rule| yaml.overlay(rule)).transpose()?;
+    let added_rule = yaml.overlay(Rule::default())?;
+    let is_untimed = added_rule.is_untimed;
+    let mut rules = Vec::from_iter(changed_rule.is_none().then_some(added_rule));
+    let mut has_score = yaml.score.is_some();
+    for key in other_keys {
+        ensure!(value[&key].is_object(), PatternYaml::unknown_key(&key));
+        let (scoped, unknown) = PatternYaml::parse(&value[&key]).with_context(|| key.clone())?;
+        unknown
+            .iter()
+            .for_each(|name| warn(format!(": {key}: {}", PatternYaml::unknown_key(name))));
+        has_score |= scoped.score.is_some();
+        let pattern = Pattern::new(&key)?;
+        let names = data.cases.iter().map(|case| &case.name).filter(|name| pattern.covers(name));
+        let names: BTreeSet<String> = names.cloned().collect();
         if names.is_empty() {
-            warnings.push(format!("{} matches no case", own.place));
+            warn(format!(": {key} matches no case"));
         }
-        let is_untimed = overlay(table, Rule::default())?.is_untimed;
-        rules.push(overlay(
-            &own,
-            Rule { scope: Some((pattern.clone(), names)), is_untimed, ..Rule::default() },
-        )?);
+        let rule = Rule { scope: Some((key.clone(), names)), is_untimed, ..Rule::default() };
+        rules.push(scoped.overlay(rule).context(key)?);
     }
-    Ok(rules)
+    rules.retain(|rule| {
+        !rule.permitted.is_empty() || !rule.required.is_empty() || rule.message.is_some()
+    });
+    if has_score {
+        warn(": `score` is not checked".to_owned());
+    }
+    let pattern = Pattern::new(pattern)?;
+    let mut matched =
+        submissions.iter_mut().filter(|submission| pattern.covers(&submission.name)).peekable();
+    if matched.peek().is_none() {
+        warn(" matches no submission".to_owned());
+    }
+    for submission in matched {
+        submission.language = yaml.language.clone().or(submission.language.take());
+        submission.entry = yaml.entrypoint.clone().or(submission.entry.take());
+        submission.is_model |= yaml.model_solution == Some(true);
+        if let Some(rule) = &changed_rule {
+            submission.rules[0] = rule.clone();
+        }
+        submission.rules.extend(rules.iter().cloned());
+    }
+    Ok(())
 }
 
-fn overlay(table: &Table, mut rule: Rule) -> Result<Rule> {
-    let verdicts = |key| {
-        table.typed(key, "a list of some of AC, WA, TLE and RTE", |value| {
-            let words = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            let verdict =
-                |word: &Value| [AC, WA, TLE, RTE].into_iter().find(|own| word == own.code());
-            words.iter().map(verdict).collect::<Option<Vec<_>>>().filter(|own| !own.is_empty())
-        })
-    };
-    rule.permitted = verdicts("permitted")?.unwrap_or(rule.permitted);
-    rule.required = verdicts("required")?.unwrap_or(rule.required);
-    rule.message = table.text("message")?.filter(|message| !message.is_empty());
-    let uses = ["true", "false", "lower", "upper"];
-    let usage = table.typed("use_for_time_limit", "true, false, lower or upper", |value| {
-        uses.into_iter().find(|&own| scalar(value).is_some_and(|text| text == own))
-    })?;
-    rule.is_untimed = usage.map_or(rule.is_untimed, |usage| usage == "false");
-    match usage {
-        Some("lower") if rule.permitted.is_empty() => rule.permitted = vec![AC, WA, RTE],
-        Some("lower") if rule.permitted != [TLE] => rule.permitted.retain(|&own| own != TLE),
-        Some("upper") => rule.required = vec![TLE],
-        _ => {}
+impl PatternYaml {
+    /// Also gives the keys that it does not know.
+    fn parse(value: &Value) -> Result<(Self, Vec<String>)> {
+        ensure!(value.is_object() || value.is_null(), "expected lines of `key: value`");
+        let mut other_keys = Vec::new();
+        let yaml: Option<Self> = serde_ignored::deserialize(value, |path| {
+            if let serde_ignored::Path::Map { key, .. } = path {
+                other_keys.push(key);
+            }
+        })?;
+        Ok((yaml.unwrap_or_default(), other_keys))
     }
-    Ok(rule)
+
+    fn unknown_key(key: &str) -> String {
+        unknown_name("key", key, yaml::keys_of::<Self>())
+    }
+
+    fn overlay(&self, mut rule: Rule) -> Result<Rule> {
+        rule.permitted = verdicts(self.permitted.as_ref(), "permitted")?.unwrap_or(rule.permitted);
+        rule.required = verdicts(self.required.as_ref(), "required")?.unwrap_or(rule.required);
+        let message =
+            self.message.as_ref().map(|text| text.text().context("message must be a string"));
+        rule.message = message.transpose()?.filter(|text| !text.is_empty()).map(Into::into);
+        let Some(usage) = &self.use_for_time_limit else { return Ok(rule) };
+        rule.is_untimed = false;
+        match usage.text().unwrap_or_default() {
+            "false" => rule.is_untimed = true,
+            "lower" if rule.permitted.is_empty() => rule.permitted = vec![AC, WA, RTE],
+            "lower" if rule.permitted != [TLE] => rule.permitted.retain(|&verdict| verdict != TLE),
+            "upper" => rule.required = vec![TLE],
+            "true" | "lower" => {}
+            _ => bail!("use_for_time_limit must be true, false, lower or upper"),
+        }
+        Ok(rule)
+    }
+}
+
+fn verdicts(field: Option<&Field>, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let Some(field) = field else { return Ok(None) };
+    let verdict = |word: &String| [AC, WA, TLE, RTE].into_iter().find(|known| word == known.code());
+    let verdicts: Option<Vec<_>> = field.words(key)?.iter().map(verdict).collect();
+    let verdicts = verdicts.filter(|verdicts| !verdicts.is_empty());
+    verdicts
+        .map(Some)
+        .with_context(|| format!("{key} must be a list of some of AC, WA, TLE and RTE"))
+}
+
+impl Pattern {
+    fn new(pattern: &str) -> Result<Self> {
+        let is_plain = !pattern.contains("**") && !pattern.contains('[');
+        ensure!(is_plain, "the pattern {pattern} uses ** or [], which the format does not have");
+        let mut glob = GlobBuilder::new(pattern.trim_end_matches('/'));
+        Ok(Self(glob.literal_separator(true).empty_alternates(true).build()?.compile_matcher()))
+    }
+
+    /// Whether it matches `path`, or a folder that holds it.
+    fn covers(&self, path: &str) -> bool {
+        Path::new(path).ancestors().any(|path| self.0.is_match(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stays_within_a_name_and_a_folder_covers_its_files() {
+        let covers = |pattern, path| Pattern::new(pattern).unwrap().covers(path);
+        assert!(covers("secret", "secret/a/1") && covers("secret/*-hard", "secret/03-hard"));
+        assert!(covers("*/{a,b{1,2}}.*", "accepted/b2.py") && covers("a*b*c", "abc"));
+        assert!(!covers("*.py", "accepted/a.py") && !covers("secret/a", "secret/ab"));
+        assert!(!covers("secret/a/1", "secret/a") && !covers("ab*bc", "abc"));
+    }
 }

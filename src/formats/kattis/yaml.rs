@@ -1,106 +1,153 @@
-//! A package's YAML files, read leniently in form and strictly in meaning.
+//! Reading a package's YAML files into structs, with a warning for each unknown key.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
-use serde_json::{Map, Value};
+use anyhow::{Result, anyhow};
+use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, UserMessageFormatter};
 
 use crate::files;
 use crate::model::MIB;
-use crate::model::text::{clipped, unknown_name};
+use crate::model::text::{one_line, unknown_name};
 
-const FILE_BYTES: u64 = 4 * MIB;
+const MAX_BYTES: u64 = 4 * MIB;
 
-/// A map, which knows how to name its place in an error.
-#[derive(Clone, Default)]
-pub struct Table {
-    pub place: String,
-    pub entries: Map<String, Value>,
+/// A value that the format lets a setter write in several shapes.
+#[derive(Clone)]
+pub enum Field {
+    Scalar(String),
+    List(Vec<String>),
+    Map(BTreeMap<String, Field>),
 }
 
-impl Table {
-    /// `None` if there is no such file. `expand` sees the text before it is parsed.
-    pub fn read(
-        path: &Path,
-        place: &str,
-        expand: impl Fn(String) -> String,
-    ) -> Result<Option<Self>> {
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let text = expand(files::read_text(path, FILE_BYTES)?);
+/// Empty if the package has no such file.
+pub fn text(root: &Path, file: &str) -> Result<String> {
+    let path = root.join(file);
+    if path.is_file() { files::read_text(&path, MAX_BYTES) } else { Ok(String::new()) }
+}
+
+/// `known` are the keys to suggest in place of an unknown one.
+pub fn parse<T: DeserializeOwned + Default>(
+    file: &str,
+    text: &str,
+    known: &[&str],
+    warnings: &mut Vec<String>,
+) -> Result<T> {
+    let options = serde_saphyr::options! {
         // `no` and `n` are likelier to be a language or an argument than a boolean.
-        let options = serde_saphyr::options! { strict_booleans: true };
-        let value = serde_saphyr::from_str_with_options::<Option<Value>>(&text, options);
-        let value = value.map_err(|error| anyhow!("{place}: {error}"))?;
-        Self::of(place.to_owned(), &value.unwrap_or_default()).map(Some)
-    }
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        with_snippet: false,
+    };
+    let warn = |path: serde_ignored::Path<'_>| {
+        if let serde_ignored::Path::Map { key, .. } = path {
+            warnings.push(format!("{file}: {}", unknown_name("key", &key, known)));
+        }
+    };
+    serde_saphyr::with_deserializer_from_str_with_options(text, options, |yaml| {
+        serde_ignored::deserialize(yaml, warn).map(Option::unwrap_or_default)
+    })
+    .map_err(|error| {
+        let message = error.render_with_formatter(&UserMessageFormatter);
+        anyhow!("{file}: {}", one_line(message.as_bytes()))
+    })
+}
 
-    pub fn of(place: String, value: &Value) -> Result<Self> {
-        match value {
-            Value::Null => Ok(Self { place, entries: Map::new() }),
-            Value::Object(entries) => Ok(Self { place, entries: entries.clone() }),
-            _ => bail!("{place}: expected lines of `key: value`, found {}", shown(value)),
+/// The keys of a struct that derives `Deserialize`, which tells them to its deserializer.
+pub fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
+    struct Keys<'a>(&'a mut &'static [&'static str]);
+    impl<'de> Deserializer<'de> for Keys<'_> {
+        type Error = de::value::Error;
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+            Err(de::Error::custom("there is no data"))
+        }
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &str,
+            keys: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            *self.0 = keys;
+            self.deserialize_any(visitor)
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+        }
+    }
+    let mut keys: &[&str] = &[];
+    let _ = T::deserialize(Keys(&mut keys));
+    keys
+}
+
+impl Field {
+    /// A list, or a string of words. `key` names the field in an error.
+    pub fn words(&self, key: &str) -> Result<Vec<String>> {
+        match self {
+            Self::Scalar(text) => Ok(text.split_whitespace().map(Into::into).collect()),
+            Self::List(items) => Ok(items.clone()),
+            Self::Map(_) => Err(anyhow!("{key} must be a list of strings, not a map")),
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.entries.get(key).filter(|value| !value.is_null())
-    }
-
-    pub fn table(&self, key: &str) -> Result<Self> {
-        Self::of(format!("{}: {key}", self.place), self.get(key).unwrap_or(&Value::Null))
-    }
-
-    pub fn text(&self, key: &str) -> Result<Option<String>> {
-        self.typed(key, "a string", scalar)
-    }
-
-    /// A list, or a string of words.
-    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>> {
-        self.typed(key, "a list of strings", |value| match value {
-            Value::Array(items) => items.iter().map(scalar).collect(),
-            _ => Some(scalar(value)?.split_whitespace().map(Into::into).collect()),
-        })
-    }
-
-    pub fn positive(&self, key: &str, most: u32) -> Result<Option<f64>> {
-        let number = |value: &Value| scalar(value)?.trim().parse::<f64>().ok();
-        self.typed(key, &format!("a number above 0 and up to {most}"), |value| {
-            number(value).filter(|&number| number > 0.0 && number <= most.into())
-        })
-    }
-
-    pub fn typed<T>(
-        &self,
-        key: &str,
-        kind: &str,
-        read: impl Fn(&Value) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let read = |value| {
-            read(value).with_context(|| {
-                format!("{}: {key} must be {kind}, not {}", self.place, shown(value))
-            })
-        };
-        self.get(key).map(read).transpose()
-    }
-
-    /// A warning for each key that is not among the space-separated `known`.
-    pub fn strangers(&self, known: &str) -> Vec<String> {
-        let known: Vec<&str> = known.split_whitespace().collect();
-        let strange = self.entries.keys().filter(|key| !known.contains(&key.as_str()));
-        strange.map(|key| format!("{}: {}", self.place, unknown_name("key", key, &known))).collect()
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Scalar(text) = self { Some(text) } else { None }
     }
 }
 
-pub fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
+/// Empty if the field is absent.
+pub fn words(field: Option<&Field>, key: &str) -> Result<Vec<String>> {
+    field.map_or(Ok(Vec::new()), |field| field.words(key))
+}
+
+// Unlike an untagged enum, a visitor can keep the items of a list as they are spelled.
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(FieldVisitor)
     }
 }
 
-fn shown(value: &Value) -> String {
-    clipped(&value.to_string(), 60)
+struct FieldVisitor;
+
+macro_rules! visit_scalars {
+    ($($visit:ident: $type:ty),*) => {$(
+        fn $visit<E>(self, value: $type) -> Result<Field, E> {
+            Ok(Field::Scalar(value.to_string()))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for FieldVisitor {
+    type Value = Field;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string, a list or a map")
+    }
+
+    visit_scalars!(visit_str: &str, visit_bool: bool, visit_i64: i64, visit_u64: u64);
+    visit_scalars!(visit_i128: i128, visit_u128: u128);
+
+    fn visit_f64<E>(self, value: f64) -> Result<Field, E> {
+        Ok(Field::Scalar(format!("{value:?}")))
+    }
+
+    fn visit_unit<E>(self) -> Result<Field, E> {
+        Ok(Field::List(Vec::new()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Field, A::Error> {
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Field::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Field, A::Error> {
+        Deserialize::deserialize(de::value::MapAccessDeserializer::new(entries)).map(Field::Map)
+    }
 }
