@@ -69,6 +69,10 @@ impl Cache {
         }
     }
 
+    pub(super) fn max_bytes(&self) -> u64 {
+        self.max_bytes
+    }
+
     /// Where builds are kept, if they can be.
     pub fn writable_root(&self) -> Option<&Path> {
         let root = self.root.as_deref()?;

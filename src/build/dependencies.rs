@@ -34,13 +34,16 @@ pub struct Dependencies {
 }
 
 impl Dependencies {
-    /// Reads the dependency files, in Make's syntax, that a compiler left in `build`.
-    pub fn record(inputs: Inputs<'_>, build: &Path) -> Self {
+    /// Reads the dependency files, in Make's syntax, that a compiler left in `build`. They
+    /// leave out what it took from a `precompiled` header.
+    pub fn record(inputs: Inputs<'_>, build: &Path, precompiled: Option<&Self>) -> Self {
         let rules = files::with_extension(build, "d").unwrap_or_default();
         let rules = rules.iter().flat_map(fs::read_to_string).collect::<String>();
         let mut paths: BTreeSet<PathBuf> =
             prerequisites(&rules).flat_map(std::path::absolute).collect();
-        paths.retain(|path| !path.starts_with(build));
+        paths.retain(|path| !path.starts_with(build) && path.extension() != Some("gch".as_ref()));
+        let inherited = precompiled.into_iter().flat_map(|header| &header.reported).flatten();
+        paths.extend(inherited.filter(|path| path.is_absolute()).cloned());
         // Given several sources, some compilers overwrite the list of one with that of the next.
         let is_complete = inputs.sources.iter().all(|source| paths.remove(source))
             && paths.iter().all(|path| path.is_file());

@@ -38,7 +38,10 @@ pub struct SearchPath(pub Vec<PathBuf>);
 impl SearchPath {
     pub fn of(flags: &[OsString]) -> Self {
         let variables: Vec<_> = SEARCH_VARIABLES.iter().filter_map(std::env::var_os).collect();
-        let folders = paths_in(flags).chain(variables.iter().flat_map(std::env::split_paths));
+        // An empty part of a variable is the current folder.
+        let inherited =
+            variables.iter().filter(|it| !it.is_empty()).flat_map(std::env::split_paths);
+        let folders = paths_in(flags).chain(inherited.map(|path| Path::new(".").join(path)));
         Self(folders.flat_map(|path| path.canonicalize()).filter(|path| path.is_dir()).collect())
     }
 

@@ -20,6 +20,7 @@ mod toolchain;
 mod warm;
 
 pub use builder::{Build, Builder, Submission};
+pub use compile::precompiled::{PRECOMPILE_ARGUMENT, precompile};
 pub use language::{Language, Languages};
 pub use mentions::local_files;
 pub use options::Options;

@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 
-#[derive(Clone, Debug, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Options {
     pub language: Option<String>,
     /// For every compiler.

@@ -24,6 +24,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::status::Status;
+use crate::build;
 use crate::report::console;
 use crate::sys::{self, launcher, signals};
 
@@ -72,10 +73,13 @@ enum Command {
 /// Runs the `callbluff` command with this process's arguments.
 pub fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_some_and(|first| first == launcher::ARGUMENT)
-        && let Some(scratch) = arguments.next()
-    {
-        return launcher::serve(scratch.as_ref()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if let (Some(role), Some(task)) = (arguments.next(), arguments.next()) {
+        let exit_code = |succeeded| if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        if role == launcher::ARGUMENT {
+            return exit_code(launcher::serve(task.as_ref()).is_ok());
+        } else if role == build::PRECOMPILE_ARGUMENT {
+            return exit_code(build::precompile(&task.to_string_lossy()).is_ok());
+        }
     }
     signals::reset_inherited();
     sys::release_large_blocks();

@@ -24,4 +24,4 @@ pub use linux::process::{Input, Process};
 pub use linux::rlimits::{max_stack_bytes, name_resource_limit, raise_resource_limits};
 pub use linux::runner::Runner;
 use linux::sample::{Sample, harness_busy_time};
-pub use linux::{fs, launcher, sandbox, signals, socket, stdio};
+pub use linux::{background, fs, launcher, sandbox, signals, socket, stdio};

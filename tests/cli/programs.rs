@@ -1,6 +1,7 @@
 //! Sources, executables and commands, and the build cache.
 
 mod folders;
+mod precompiled;
 
 use crate::support::{Run, SAMPLE_LEVEL, TestDir};
 

@@ -118,6 +118,7 @@ impl TestDir {
             .stdin(Stdio::null())
             .env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()))
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env("CALLBLUFF_PRECOMPILE", "0")
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env_remove("CLICOLOR_FORCE");
         command

@@ -51,8 +51,8 @@ impl Fixture {
             let rule = format!("program: {}\n", read.join(" ".as_ref()).display());
             fs::write(draft.folder.join("program.d"), rule).unwrap();
             fs::write(draft.folder.join(PROGRAM), "").unwrap();
-            let dependencies = Dependencies::record(compilation.inputs(), &draft.folder);
-            finish(&draft.folder, &Record { dependencies, ..Record::default() }).unwrap();
+            let dependencies = Dependencies::record(compilation.inputs(), &draft.folder, None);
+            Record { dependencies, ..Record::default() }.finish(&draft.folder).unwrap();
             cache.keep(draft, &compilation.key().unwrap());
         });
         assert!(self.is_cached());

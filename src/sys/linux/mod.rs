@@ -1,6 +1,7 @@
 //! The Linux back end.
 
 mod alarm;
+pub mod background;
 pub mod cores;
 pub mod events;
 pub mod features;
