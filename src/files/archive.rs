@@ -1,8 +1,7 @@
 //! Unpacking a zip file, within its folder and within a size limit.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -78,7 +77,10 @@ fn inside(path: &Path) -> Option<PathBuf> {
 fn write(contents: &mut impl Read, path: &Path, is_executable: bool) -> io::Result<u64> {
     fs::create_dir_all(path.with_file_name(""))?;
     let mut file = File::create_new(path)?;
-    file.set_permissions(Permissions::from_mode(if is_executable { 0o755 } else { 0o644 }))?;
+    if is_executable {
+        // A new folder has just the permissions that a new executable should.
+        file.set_permissions(path.with_file_name("").metadata()?.permissions())?;
+    }
     io::copy(contents, &mut file)
 }
 

@@ -27,6 +27,9 @@ fn a_zipped_submission_is_unpacked_and_built() {
     dir.run("judge froggie fay.zip --case a.in").exits(0).prints("fay.zip");
     dir.run("judge froggie one.zip --case a.in --json").rules("WA", "");
     dir.run("judge froggie bad.zip --case a.in --json").rules("CE", "bad.zip/bad.c:1");
+    dir.write("calls/run", "#!/bin/sh\n./helper\n");
+    dir.write_executable("calls/helper", "#!/bin/sh\necho safe\n");
+    dir.shell("zip -r calls.zip calls && callbluff judge froggie calls.zip --case a.in").exits(0);
     dir.write("text.zip", "no zip").run("judge froggie text.zip").exits(2).complains("text.zip");
 }
 
