@@ -48,7 +48,7 @@ impl<'a> Entry<'a> {
             queries: outcome
                 .and_then(|outcome| outcome.steps)
                 .map(|steps| (steps.taken, steps.bound)),
-            score: outcome.and_then(|outcome| outcome.score).map(score),
+            score: outcome.and_then(|outcome| outcome.score).map(|value| score(value, None)),
             message: clipped(&message, MAX_MESSAGE_CHARACTERS),
             notes: notes.map(|note| printable(note.as_bytes())).collect(),
             is_shrunk: false,
@@ -81,7 +81,9 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// Without the noise that a sum of fractions leaves in the last digits.
-pub fn score(value: f64) -> String {
-    format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
+/// Such as `30 / 100`, without the noise that a sum of fractions leaves in the last digits.
+pub fn score(value: f64, full: Option<f64>) -> String {
+    let text =
+        |value: f64| format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').to_owned();
+    text(value) + &full.map(|full| format!(" / {}", text(full))).unwrap_or_default()
 }

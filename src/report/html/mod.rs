@@ -64,7 +64,7 @@ struct Listing<'a> {
 #[derive(Serialize)]
 struct Group {
     name: String,
-    verdict: Verdict,
+    verdict: &'static str,
     score: String,
 }
 
@@ -143,8 +143,8 @@ fn listing(program: &ProgramResults) -> Listing<'_> {
     let not_run = program.not_run.as_ref().map(|reason| printable(reason.as_bytes()));
     let groups = program.groups.iter().map(|group| Group {
         name: one_line(group.name.as_bytes()),
-        verdict: group.verdict,
-        score: group.score.map(entry::score).unwrap_or_default(),
+        verdict: if group.is_skipped { "skipped" } else { group.verdict.code() },
+        score: group.score.map(|value| entry::score(value, group.full_score)).unwrap_or_default(),
     });
     Listing { name: &program.name, compile_error, not_run, groups: groups.collect(), cases }
 }

@@ -83,7 +83,7 @@ fn figures(program: &ProgramResults) -> [Figure; 5] {
     let steps = program.cases.iter().filter_map(|result| result.outcome.steps);
     let queries = steps.map(|steps| steps.taken).reduce(|a, b| a + b);
     [
-        ("score", program.score.map(|value| (value, score(value)))),
+        ("score", program.score.map(|value| (value, score(value, program.full_score)))),
         ("", measured(passed as f64, format!("{passed}/{all}"))),
         ("", measured(cpu.as_secs_f64(), seconds(cpu))),
         ("", measured(memory as f64, mebibytes(memory))),
