@@ -93,8 +93,8 @@ function onKey(event) {
     return event.preventDefault();
   }
   // Texts and controls keep the keys that they have a use for.
-  const isKept = key === " " ? isIn("th, #overview, select:focus-visible, #overlay") : key.length > 1 && key !== "Escape" && isIn("pre, select");
-  if (isKept) return;
+  const isNavigation = key.length > 1 && key !== "Escape";
+  if (key === " " ? isIn("th, #overview, select, #overlay") : isNavigation && isIn("pre, select")) return;
 
   const focused = table.rows.findIndex((row) => row === event.target);
   const moveCase = (/** @type {number} */ by) => () => chosen.cases[chosen.case + by] && goToCase(chosen.case + by);
@@ -136,14 +136,16 @@ document.body.classList.toggle("no-queries", !hasAny(({ queries }) => queries));
 document.body.classList.toggle("no-case-scores", !hasAny(({ score }) => score));
 document.body.classList.toggle("many", hasOverview);
 document.body.classList.toggle("overview", hasOverview);
-byId("cases").onclick = (/** @type {any} */ { target }) => goToCase(target.closest("tr")?.sectionRowIndex ?? chosen.case);
+byId("cases").onclick = (/** @type {any} */ { target }) =>
+  goToCase(target.closest("tr")?.sectionRowIndex ?? chosen.case);
 byId("overview").onclick = () => goToProgram(NO_PROGRAM);
 // A control that kept the focus after a click would take the keys that are meant for the page.
 for (const control of document.querySelectorAll("button, label:has(#overlay)")) {
   control.addEventListener("mousedown", (event) => event.preventDefault());
 }
-byId("overlay").addEventListener("click", (/** @type {MouseEvent} */ { detail }) => detail > 0 && byId("overlay").blur());
-byId("speed").addEventListener("change", () => byId("speed").matches(":hover") && byId("speed").blur());
+for (const control of [byId("overlay"), byId("speed")]) {
+  control.addEventListener("change", () => control.parentElement.matches(":hover") && control.blur());
+}
 addEventListener("keydown", onKey);
 addEventListener("popstate", followAddress);
 followAddress();

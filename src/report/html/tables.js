@@ -50,8 +50,7 @@ class ProgramTable {
   constructor(programs, onChoice, onArranged) {
     /** @type {HTMLTableRowElement[]} In the order of `programs`. */
     this.rows = [...byId("programs").rows];
-    /** @type {HTMLElement[]} */
-    this.headers = [...document.querySelectorAll("th[data-sort]")];
+    this.headers = [...document.querySelectorAll("th")].filter(({ dataset }) => dataset.sort);
     /** A column's name, after a minus if it is sorted downwards. */
     this.sort = "";
     this.rows.forEach((row, index) => {

@@ -170,10 +170,13 @@ function createScene({ width, lanes, frames, hit }) {
     return { step, label: String(step), text: move || " ", remark, isWrong: isHit && step === last };
   }
 
+  /** @type {Scene["legend"]} */
+  const legend = [["swept", "deadly in this step"], ["frog", "her path"]];
+  if (hit) legend.push(["fatal", "the car that hits her"]);
   return {
     last,
     height: (available) => rows * Math.min(LARGEST_SQUARE, (available - 64) / columns) + 24,
-    legend: [["swept", "deadly in this step"], ["frog", "her path"], ...(hit ? [["fatal", "the car that hits her"]] : [])],
+    legend,
     caption: (step) => frames[step].caption[0].toUpperCase() + frames[step].caption.slice(1),
     draw,
     lineCount: frames.length,
