@@ -95,7 +95,7 @@ function usefulHeight(grid, width) {
  */
 function drawRulers(view, { left, top, rows, columns, firstRow, firstColumn }, side) {
   const { pen, scale, colour } = view;
-  const every = [1, 5, 10, 20].find((count) => count * side >= 19 * scale) ?? 50;
+  const every = [1, 5, 10, 20].find((count) => count * side >= (count > 1 ? 23 : 19) * scale) ?? 50;
   for (let at = 1; at <= Math.max(rows, columns); at++) {
     const [row, column, middle] = [firstRow + at, firstColumn + at, (at - 0.5) * side];
     if (at <= columns && column % every === 0) label(view, String(column), left + middle, top - 9 * scale);
