@@ -58,10 +58,6 @@ impl Outcome {
             is_stripped: false,
         }
     }
-
-    pub fn fails_like(&self, other: &Self) -> bool {
-        (self.verdict, self.kind) == (other.verdict, other.kind)
-    }
 }
 
 impl From<Result<(), Mistake>> for Outcome {

@@ -6,21 +6,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::oracle::ProgramOracle;
 use super::saved;
-use super::shrink::{Candidate, Oracle, shrink};
-use super::target::{Failure, SLOW_RUN, Target};
+use super::shrink::{Oracle, shrink};
+use super::target::{SLOW_RUN, Target};
 use crate::build::Program;
 use crate::judge::{CaseResult, Counterexample};
-use crate::model::{Interrupted, JudgeFailure, MIB, Outcome, Verdict};
-use crate::problem::{AnswerUse, Problem, TestCase, Validity};
-use crate::run::{Pool, Worker};
-use crate::sys::signals;
+use crate::model::{Interrupted, Limits, MIB, Verdict};
+use crate::problem::{AnswerUse, Problem, TestCase};
+use crate::run::Pool;
 
 const MAX_REPEATS: u32 = 8;
 /// A larger input is reported as it is.
 const MAX_SHRUNK_BYTES: u64 = 4 * MIB;
-/// A candidate that breaks the constraints can make the reference run for ever.
-const CANDIDATE_CPU: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct ShrinkOptions {
@@ -52,7 +50,8 @@ pub fn shrink_and_save(
     Ok(counterexample)
 }
 
-fn minimize(
+/// `shrink_and_save` without the saving.
+pub fn minimize(
     pool: &mut Pool,
     target: &Target<'_>,
     failure: CaseResult,
@@ -90,23 +89,24 @@ fn minimize(
     if failure.outcome.usage.wall >= SLOW_RUN {
         target.stay_cold();
     }
-    let reference =
-        problem.reference.as_ref().filter(|_| problem.evaluator.answer_use() != AnswerUse::Unused);
-    let reference = reference.map(|reference| reference.solution().program()).transpose()?;
-    let reference = reference.map(|program| program.with_cpu(CANDIDATE_CPU));
+    let relaxed = with_margin(target.program, failure.outcome.verdict);
+    let relaxed =
+        relaxed.as_ref().map(|program| Target::new(problem, program, "", target.listener, false));
     let size = original.describe();
     pool.deadline = Some(Instant::now() + time);
-    let mut oracle =
-        Runs { pool, target, reference, like: &failure.outcome, best: None, error: None };
+    let mut oracle = ProgramOracle::new(pool, relaxed.as_ref().unwrap_or(target), &failure)?;
     shrink(original, &mut oracle, seed);
     let is_unfinished = oracle.is_spent();
-    let Runs { best, error, .. } = oracle;
+    let best = oracle.finish();
     pool.deadline = None;
-    error.filter(|error| !error.is::<Interrupted>()).map_or(Ok(()), Err)?;
 
-    let Some((case, outcome)) = best else {
+    let Some((case, mut outcome)) = best? else {
         return Ok(Counterexample { is_unfinished, ..Counterexample::as_found(failure) });
     };
+    if relaxed.is_some() {
+        // Its message must name the real limit.
+        outcome = pool.run(|worker| target.judge(worker, &case)).unwrap_or(outcome);
+    }
     let shrunk = CaseResult::new(problem, Arc::new(case), outcome);
     if !repeats(pool, target, &shrunk)? {
         return flaky(failure);
@@ -117,6 +117,19 @@ fn minimize(
         is_unfinished,
         ..Counterexample::as_found(shrunk)
     })
+}
+
+/// Under these limits a candidate must still fail, since one at the edge of a limit would be flaky.
+fn with_margin(program: &Program, verdict: Verdict) -> Option<Program> {
+    let Limits { cpu, memory_mib, .. } = program.limits;
+    let (cpu, memory_mib) = match verdict {
+        Verdict::TimeLimit => (cpu * 3 / 2, memory_mib),
+        Verdict::MemoryLimit => (cpu, memory_mib * 5 / 4),
+        _ => return None,
+    };
+    let mut relaxed = program.with_cpu(cpu);
+    relaxed.limits.memory_mib = memory_mib;
+    Some(relaxed)
 }
 
 /// Why no smaller case could stand in for this one.
@@ -148,68 +161,4 @@ fn repeats(pool: &mut Pool, target: &Target<'_>, failure: &CaseResult) -> Result
         Err(error) if error.is::<Interrupted>() => Ok(true),
         success => Ok(success?.is_none()),
     }
-}
-
-/// The oracle that runs the real program.
-struct Runs<'a> {
-    pool: &'a mut Pool,
-    target: &'a Target<'a>,
-    /// Under the short limit for candidates.
-    reference: Option<Program>,
-    like: &'a Outcome,
-    best: Option<Failure>,
-    error: Option<anyhow::Error>,
-}
-
-impl Oracle for Runs<'_> {
-    fn first_failing(
-        &mut self,
-        candidates: impl Iterator<Item = Candidate> + Send,
-    ) -> Option<Candidate> {
-        let Self { target, like, reference, .. } = self;
-        let found = self.pool.find(candidates, |worker, candidate| {
-            let prepare = |worker: &mut Worker| match admit(
-                target.problem,
-                reference.as_ref(),
-                worker,
-                candidate.case.clone(),
-            ) {
-                Err(error) if error.is::<JudgeFailure>() => Ok(None),
-                admitted => admitted,
-            };
-            let failure =
-                target.find_failure(worker, prepare, |outcome| outcome.fails_like(like), false)?;
-            Ok(failure.map(|failure| (candidate, failure)))
-        });
-        let (_, (candidate, failure)) = found.map_err(|error| self.error = Some(error)).ok()??;
-        self.best = Some(failure);
-        Some(candidate)
-    }
-
-    fn is_spent(&self) -> bool {
-        let is_late = self.pool.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        is_late || self.error.is_some() || signals::is_interrupted()
-    }
-}
-
-/// The candidate with its answer, or `None` if no program should be judged on it.
-fn admit(
-    problem: &Problem,
-    reference: Option<&Program>,
-    worker: &mut Worker,
-    case: TestCase,
-) -> Result<Option<TestCase>> {
-    let mut case = problem.with_default_options(case);
-    if matches!(problem.validate(worker, &case, false)?, Validity::Invalid(_)) {
-        return Ok(None);
-    }
-    let Some((solution, program)) = problem.reference_for(&case).zip(reference) else {
-        return Ok(Some(case));
-    };
-    case.answer = problem.evaluator.make_answer(worker, solution.solution(), program, &case)?;
-    // On an invalid input a checker may reject every program, the reference too.
-    let is_in_doubt =
-        problem.evaluator.answer_use() == AnswerUse::Optional && !problem.can_validate();
-    let is_rejected = is_in_doubt && !problem.judge(worker, program, &case)?.verdict.is_accepted();
-    Ok((!is_rejected).then_some(case))
 }

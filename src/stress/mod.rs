@@ -4,13 +4,15 @@ mod counterexample;
 mod distinct;
 pub mod fuzz;
 pub mod generate;
+mod kind;
+mod oracle;
 mod saved;
 mod search;
 mod shard;
 mod shrink;
 mod target;
 
-pub use counterexample::{ShrinkOptions, shrink_and_save};
+pub use counterexample::{ShrinkOptions, minimize, shrink_and_save};
 pub use shard::Shard;
 pub use target::Target;
 

@@ -174,3 +174,51 @@ fn flags_that_make_no_sense_for_a_problem_are_errors() {
     }
     dir.run("judge custom --case t --shrink -- echo 4").exits(1).complains("not shrunk");
 }
+
+/// The JSON of the failure when `mine.sh` is judged on `1.in` and shrunk.
+fn shrunk(dir: &TestDir, flags: &str) -> serde_json::Value {
+    let run = dir.run(&format!("judge custom mine.sh --case 1.in --shrink --json {flags}"));
+    run.exits(1).json()["programs"][0]["failure"].clone()
+}
+
+#[test]
+fn a_shrunk_failure_keeps_what_the_interactor_objected_to() {
+    let dir = TestDir::new();
+    let interactor = "read n < \"$1\"; echo $n; read reply\n\
+        [ $n -ge 700 ] && echo \"too many queries: $n\" >&2 || echo \"wrong guess $reply\" >&2; exit 1\n";
+    dir.write("1.in", "5000\n").write("judge.sh", interactor).write("mine.sh", "read n; echo 1\n");
+    assert_eq!(shrunk(&dir, "--interactor judge.sh --shrink-time 120")["input"], "700\n");
+}
+
+#[test]
+fn a_shrunk_crash_keeps_its_exception() {
+    let dir = TestDir::new();
+    let mine = "read n; [ $n -ge 300 ] && echo IndexError >&2 || echo ValueError >&2; exit 1\n";
+    dir.write("1.in", "5000\n").write("one.sh", "echo 1\n").write("mine.sh", mine);
+    assert_eq!(shrunk(&dir, "--reference one.sh --shrink-time 120")["input"], "300\n");
+}
+
+#[test]
+fn a_broken_limit_is_not_shrunk_to_its_edge() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let mine = "import time\nkept = b'x' * (int(input()) * 4 << 20)\ntime.sleep(0.05)\nprint(1)\n";
+    dir.write("1.in", "60\n").write("one.sh", "echo 1\n").write("mine.py", mine);
+    let judge = "judge custom mine.py --reference one.sh --json";
+    let run = dir.run(&format!("{judge} --case 1.in --memory-limit 64 --shrink --shrink-time 120"));
+    let failure = &run.exits(1).json()["programs"][0]["failure"];
+    assert_ne!(failure["input"], "60\n");
+    assert!(failure["message"].as_str().unwrap().contains("the limit is 64 MiB"), "{failure}");
+    let saved = failure["path"].as_str().unwrap();
+    dir.run(&format!("{judge} --case {saved} --memory-limit 76")).rules("MLE", "76 MiB");
+}
+
+#[test]
+fn shrinking_that_runs_out_of_time_says_so() {
+    let dir = TestDir::new();
+    // Only the original fails at once, so no candidate can be judged within the time.
+    let mine = "read n; [ $n = 5000 ] || sleep 20; echo 0\n";
+    dir.write("1.in", "5000\n").write("one.sh", "echo 1\n").write("mine.sh", mine);
+    let failure = shrunk(&dir, "--reference one.sh --time-limit 20 --shrink-time 0.5");
+    assert_eq!((&failure["input"], &failure["unfinished"]), (&"5000\n".into(), &true.into()));
+}
