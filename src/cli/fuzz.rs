@@ -10,7 +10,7 @@ use clap::value_parser;
 use super::options::{self, OptionalProblemArgs, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::ReportArgs;
 use super::status::Status;
-use crate::build::Submission;
+use crate::build::{Build, Submission};
 use crate::builtin;
 use crate::formats::folder::Purpose;
 use crate::model::Size;
@@ -106,7 +106,13 @@ fn search(args: &Args, problem: &ProblemArgs, submission: &Submission) -> Result
         retries_saved: seed.is_none(),
         shrink: args.shrinking.options(disputed),
     };
-    let results = fuzz(&mut context, submission, options)?;
+    let mut results = fuzz(&mut context, submission, options)?;
+    if results.program.counterexample.is_some()
+        && let Ok(Build::Ready(program)) =
+            context.problem.build(&context.builder, submission, &context.build_options)
+    {
+        context.diagnose(&program, &mut results.program, true);
+    }
     match args.reports.json {
         true => json::print_fuzz(&context.problem.name, &results)?,
         false => console::print(&terminal::fuzz(&results, &problem.rerun(&args.run, submission)))?,

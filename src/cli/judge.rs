@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::options::{OptionalProblemArgs, ProblemArgs, RunArgs, ShrinkArgs};
 use super::reports::{ReportArgs, plan_to_show};
@@ -78,9 +78,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.watch {
         return args.reports.with_json_errors(&problem, || {
             let programs = judge(args, &problem, &submissions, &failed)?;
-            let any_skipped =
-                if programs.len() < submissions.len() { Status::Usage } else { Status::Success };
-            Ok(Status::of_programs(&programs).max(any_skipped))
+            let any_skipped = programs.iter().any(|program| program.not_run.is_some());
+            let skipped = if any_skipped { Status::Usage } else { Status::Success };
+            Ok(Status::of_programs(&programs).max(skipped))
         });
     }
     let (languages, options) = (&Languages::load()?, &args.run.build_options()?);
@@ -116,17 +116,25 @@ fn judge(
         validators: args.shrink || validates,
         generator: false,
     };
-    let builds = usable_builds(&mut context, needs, submissions)?;
+    let builds = builds(&mut context, needs, submissions)?;
     if validates {
         context.refuse_invalid(&cases)?;
     }
     context.add_answers(&mut cases)?;
-    let plan = match args.trace {
+    let plan = match args.trace || args.verbose {
         true => plan_to_show(submissions.len(), args.fail_fast),
         false => args.reports.plan(submissions.len(), args.fail_fast),
     };
     let mut programs = Vec::new();
-    for (submission, build) in &builds {
+    for (submission, build) in submissions.iter().zip(&builds) {
+        let build = match build {
+            Ok(build) => build,
+            Err(reason) => {
+                let (name, not_run) = (submission.name(), Some(reason.clone()));
+                programs.push(ProgramResults { name, not_run, ..Default::default() });
+                continue;
+            }
+        };
         let mut results = suite::judge(&mut context, submission.name(), build, &cases, plan)?;
         let first_failure = results.failures().next().filter(|_| args.shrink).cloned();
         if let (Build::Ready(program), Some(failure)) = (build, first_failure) {
@@ -141,6 +149,9 @@ fn judge(
             results.counterexample =
                 Some(shrink_and_save(&mut context.pool, &target, failure, &options, 0)?);
         }
+        if let Build::Ready(program) = build {
+            context.diagnose(program, &mut results, submissions.len() == 1 || args.verbose);
+        }
         if args.trace {
             args.print_traces(&context.problem, &results)?;
         }
@@ -154,13 +165,13 @@ fn judge(
     Ok(programs)
 }
 
-/// A stray file among many submissions is named and left out, so that the others are judged.
-fn usable_builds<'a>(
+/// A stray file among many submissions gets a reason in place of a build, so that the others are judged.
+fn builds(
     context: &mut JudgeContext,
     needs: Needs,
-    submissions: &'a [Submission],
-) -> Result<Vec<(&'a Submission, Build)>> {
-    let mut usable = Vec::new();
+    submissions: &[Submission],
+) -> Result<Vec<Result<Build, String>>> {
+    let mut builds = Vec::new();
     for (submission, build) in submissions.iter().zip(context.build(needs, submissions)?) {
         let name = submission.name();
         if matches!(submissions, [Submission::File(path)] if path.is_dir()) {
@@ -170,15 +181,15 @@ fn usable_builds<'a>(
             ));
         }
         match build {
-            Ok(build) => usable.push((submission, build)),
+            Ok(build) => builds.push(Ok(build)),
             Err(error) if submissions.len() > 1 && Status::of_error(&error) == Status::Usage => {
                 console::error(&format!("{name} is not judged: {error:#}"));
+                builds.push(Err(format!("{error:#}")));
             }
             Err(error) => return Err(error),
         }
     }
-    ensure!(!usable.is_empty(), "none of the programs can be run");
-    Ok(usable)
+    Ok(builds)
 }
 
 impl Args {

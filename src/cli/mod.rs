@@ -8,10 +8,12 @@ mod generate;
 mod interact;
 mod judge;
 mod list;
+mod listen;
 mod options;
 mod play;
 mod replay;
 mod reports;
+mod run;
 mod solve;
 mod status;
 mod validate;
@@ -36,6 +38,9 @@ use crate::sys::{self, launcher, signals};
     max_term_width = 100,
     after_help = "\
 Examples:
+  callbluff listen                    take samples from the Competitive Companion extension
+  callbluff judge a.cpp               judge on the samples in this folder
+  callbluff fuzz a.cpp                compare with brute.* on cases from input.spec or gen.*
   callbluff judge bluff mine.cpp      judge a solver on the default suite
   callbluff fuzz froggie mine.py      find a failing case, shrink it and explain it
   callbluff gen bluff --size 10x20    print a random board
@@ -56,6 +61,8 @@ struct Cli {
 enum Command {
     Judge(judge::Args),
     Fuzz(fuzz::Args),
+    Run(run::Args),
+    Listen(listen::Args),
     Gen(generate::Args),
     Validate(validate::Args),
     Solve(solve::Args),
@@ -97,6 +104,8 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Judge(args) => judge::run(&args),
         Command::Fuzz(args) => fuzz::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Listen(args) => listen::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Solve(args) => solve::run(&args),

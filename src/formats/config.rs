@@ -22,6 +22,9 @@ const FORMAT: u32 = 1;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub format: Option<u32>,
+    /// With `url`, tells `listen` which problem a folder is for.
+    pub name: Option<String>,
+    pub url: Option<String>,
     /// In seconds.
     #[serde(alias = "time-limit")]
     pub time_limit: Option<f64>,
@@ -62,6 +65,10 @@ impl Config {
             Some((key, expectation)) => Err(anyhow!("{key}: {expectation}")),
             None => Ok(config),
         }
+    }
+
+    pub fn into_text(self) -> Result<String> {
+        Ok(toml::to_string(&Self { format: Some(FORMAT), ..self })?)
     }
 
     pub fn without_invalid(mut self) -> Self {

@@ -11,6 +11,7 @@ use super::LoadOptions;
 use crate::build::{Build, Builder, Options};
 use crate::model::text::one_line;
 use crate::model::{Limits, MIB};
+use crate::problem::seeded::{CaseSource, NumberCases};
 use crate::problem::{
     AnswerUse, CaseOptions, Convention, Group, JudgeProgram, JudgeProgramSpec, Problem,
     ProgramEvaluator, ProgramGenerator, Reference, Role, TestCase, TestData, TextShrinker,
@@ -68,6 +69,14 @@ impl LooseFiles {
         flags.iter().map(|&flag| flag.to_owned()).chain(tolerance.into_iter().flatten()).collect()
     }
 
+    /// Where the interactor, if there is one, gets its hidden case from.
+    pub fn case_source(&self) -> Result<CaseSource> {
+        let Some(given) = &self.interactor else { return Ok(CaseSource::File) };
+        let (path, arguments) =
+            split_command(given).with_context(|| format!("the interactor {}", given.display()))?;
+        CaseSource::of(&path, &arguments)
+    }
+
     /// The files of the judge's programs, without their arguments.
     pub fn program_paths(&self) -> Vec<PathBuf> {
         let given = [&self.reference, &self.checker, &self.interactor, &self.validator];
@@ -97,13 +106,21 @@ pub fn load(options: &LoadOptions, builder: &Arc<Builder>) -> Result<Problem> {
             interactor.spec.name
         );
     }
+    let case_source = options.loose.case_source()?;
+    let number_cases =
+        interactor.as_ref().and_then(|it| NumberCases::of(case_source, &it.spec.arguments));
     let evaluator = ProgramEvaluator {
+        case_source,
         checkers: checker.into_iter().collect(),
         interactor,
         is_loose: true,
         ..Default::default()
     };
     let mut problem = Problem::new(NAME, CONTESTANT_LIMITS, NoCases, evaluator);
+    if let Some(cases) = number_cases {
+        problem.tests = Box::new(cases.clone());
+        problem.generator = Some(Box::new(cases));
+    }
     let mut case_options =
         CaseOptions { file_io: options.loose.file_io.clone(), ..CaseOptions::default() };
     if problem.evaluator.answer_use() == AnswerUse::Required {

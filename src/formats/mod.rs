@@ -53,6 +53,9 @@ pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Resul
             BUILT_IN.iter().map(|entry| entry.name).chain([loose::NAME]).collect();
         bail!(unknown_name("problem", &text, &names))
     };
+    if let Some(max) = options.builtin.max_steps.filter(|_| builtin::named(&text).is_err()) {
+        problem.evaluator.cap_exchanges(max)?;
+    }
     if let Some(cpu) = options.cpu {
         (problem.limits, problem.timing.is_stated) = (problem.limits.with_cpu(cpu), true);
     }
@@ -62,7 +65,6 @@ pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Resul
 
 fn refuse_builtin_options(options: &builtin::Options) -> Result<()> {
     ensure!(!options.disputed, "--disputed is for built-in problems");
-    ensure!(options.max_steps.is_none(), "--max-steps is for built-in problems");
     ensure!(
         options.family.is_none(),
         "--family is for built-in problems: this one's cases come from --gen"

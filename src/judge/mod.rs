@@ -2,6 +2,7 @@
 
 mod cases;
 mod context;
+pub mod diagnose;
 mod listener;
 pub mod person;
 mod recording;

@@ -26,6 +26,8 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     pub usage: Usage,
     pub steps: Option<Steps>,
+    /// How many lines the program sent to an interactor that is a program too.
+    pub exchanges: Option<u64>,
     /// The start of what a batch program printed.
     pub output: Vec<u8>,
     pub difference: Option<Difference>,
@@ -51,6 +53,7 @@ impl Outcome {
             warnings: Vec::new(),
             usage: Usage::default(),
             steps: None,
+            exchanges: None,
             output: Vec::new(),
             difference: None,
             transcript: None,

@@ -80,6 +80,11 @@ impl TestCase {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self { answer, notes, path: Some(path.to_owned()), ..Self::with_input(name, input) })
     }
+
+    /// Only the input, for when nothing is compared.
+    pub fn read_input(path: &Path) -> Result<Content> {
+        read_data(path, &mut Vec::new())
+    }
 }
 
 /// The file as a judge would hold it: without a byte-order mark, and with plain newlines.

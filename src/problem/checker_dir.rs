@@ -59,6 +59,15 @@ impl CheckerDir {
         Ok(path.into())
     }
 
+    /// A folder that holds only `content`, under this name.
+    pub fn folder_with(&self, name: &str, content: &Content) -> Result<PathBuf> {
+        let folder = self.0.path().join("given");
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir(&folder).with_context(cannot_write)?;
+        self.copy(&format!("given/{name}"), content)?;
+        Ok(folder)
+    }
+
     /// What a program wrote under this name.
     pub fn take(&self, name: &str) -> Result<Content> {
         snapshot(&self.0.path().join(name)).with_context(cannot_write)

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::scanner::{PIECE_BYTES, Scanner, excerpt};
 use super::case::TestCase;
+use super::explain;
 use crate::build::Program;
 use crate::files::Content;
 use crate::model::text::{one_line, quoted, unknown_name};
@@ -89,7 +90,9 @@ impl Comparison {
             None => None,
         };
         let mistake = difference.as_ref().map(|difference| difference.mistake.clone());
-        let outcome = run.result.outcome(mistake.map_or(Ok(()), Err));
+        let file_hint = explain::file_hint(&run, &case.options.file_io);
+        let outcome =
+            explain::with_hint(run.result.outcome(mistake.map_or(Ok(()), Err)), file_hint);
         let difference = difference.filter(|_| outcome.verdict == Verdict::WrongAnswer);
         Ok(Outcome { output: run.output.head(Outcome::OUTPUT_BYTES)?, difference, ..outcome })
     }

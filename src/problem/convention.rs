@@ -45,11 +45,7 @@ pub enum Decision {
 impl Convention {
     /// A wrong guess shows as JE, since each convention's statuses mean nothing in the other.
     pub fn of_source(program: &Path) -> Result<Self> {
-        let mut text = String::new();
-        for file in folder::files_of(program)? {
-            let source = files::head(&file, SOURCE_BYTES).unwrap_or_default();
-            text += &files::decode(&source).unwrap_or_else(|error| error.lossy);
-        }
+        let text = source_text(program)?;
         let has_any = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
         let is_testlib =
             has_any(&["registerTestlibCmd", "registerInteraction", "registerValidation"]);
@@ -89,6 +85,16 @@ impl Convention {
             _ => Decision::Failed(", which means nothing in testlib's convention"),
         }
     }
+}
+
+/// The text of all its files.
+pub fn source_text(program: &Path) -> Result<String> {
+    let mut text = String::new();
+    for file in folder::files_of(program)? {
+        let source = files::head(&file, SOURCE_BYTES).unwrap_or_default();
+        text += &files::decode(&source).unwrap_or_else(|error| error.lossy);
+    }
+    Ok(text)
 }
 
 fn exits_with_42(source: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::case::TestCase;
 use super::judge_program::{JudgeProgram, with_case_files};
@@ -10,6 +10,8 @@ use crate::build::Program;
 use crate::files::{self, Content};
 use crate::model::Outcome;
 use crate::run::Worker;
+
+pub const NEEDS_INTERACTOR: &str = "--max-steps is for interactive problems";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnswerUse {
@@ -28,6 +30,11 @@ pub trait Evaluator: Sync {
     fn explain(&self, case: &TestCase, outcome: &Outcome) -> String;
 
     fn answer_use(&self) -> AnswerUse;
+
+    /// Makes it a wrong answer to send the interactor more than `max` lines.
+    fn cap_exchanges(&mut self, _max: u64) -> Result<()> {
+        bail!(NEEDS_INTERACTOR)
+    }
 
     /// The checkers and the interactor.
     fn programs(&self) -> Vec<Arc<JudgeProgram>> {

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::files::Content;
 use crate::model::text::{clipped, printable};
 use crate::model::{Difference, Excerpt, Outcome, Speaker, Transcript, Verdict};
+use crate::run::{Batch, FileIo, RunResult};
 
 const SHOWN_LINES: usize = 8;
 const LINES_BEFORE: usize = 2;
@@ -27,6 +28,36 @@ pub fn failure(outcome: &Outcome, answer: Option<&Content>, takes_tolerance: boo
         }
         (None, None) => String::new(),
     }
+}
+
+/// What to tell a program that may have mixed up stdout and an output file.
+pub fn file_hint(run: &Batch, file_io: &FileIo) -> Option<String> {
+    let is_empty = run.output.size().is_ok_and(|size| size == 0);
+    is_empty.then(|| empty_output_hint(&run.result, file_io)).flatten()
+}
+
+pub fn empty_output_hint(run: &RunResult, file_io: &FileIo) -> Option<String> {
+    let created = run.created_files.join(", ");
+    match (&file_io.output, run.created_files.first()) {
+        (Some(name), _) if run.fault().is_none() => {
+            let name = name.display().to_string();
+            let others = run.created_files.iter().any(|created| *created != name);
+            let instead = if others { format!(", but it made {created}") } else { String::new() };
+            Some(format!("It wrote nothing to {name}{instead}. Its stdout is not read."))
+        }
+        (None, Some(first)) => Some(format!(
+            "It printed nothing, but it made {created}. Remove the freopen or open, or, if the \
+             problem uses files, give --input-file NAME --output-file {first}."
+        )),
+        _ => None,
+    }
+}
+
+pub fn with_hint(mut outcome: Outcome, hint: Option<String>) -> Outcome {
+    if let Some(hint) = hint.filter(|_| !outcome.verdict.is_accepted()) {
+        outcome.message += &format!("\n{hint}");
+    }
+    outcome
 }
 
 fn outputs(Difference { expected, got, .. }: &Difference) -> String {

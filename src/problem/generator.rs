@@ -10,7 +10,7 @@ use super::judge_program::JudgeProgram;
 use crate::files::{self, Content};
 use crate::run::Worker;
 
-const SEED_PLACEHOLDER: &str = "{seed}";
+pub const SEED_PLACEHOLDER: &str = "{seed}";
 
 pub trait Generator: Sync {
     /// Case `index` of the run that has this seed.
@@ -71,7 +71,7 @@ impl Generator for ProgramGenerator {
 }
 
 /// Fits a signed 32-bit int, and differs for any two of a run's first 2^31 cases.
-fn case_seed(seed: u64, index: u64) -> u32 {
+pub fn case_seed(seed: u64, index: u64) -> u32 {
     const MASK: u32 = u32::MAX >> 1;
     let start = (seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
     // Neighbouring seeds give many simple generators similar first numbers.

@@ -5,20 +5,21 @@ use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::case::TestCase;
 use super::checker_dir::{CheckerDir, CheckerDirs};
 use super::compare::Comparison;
 use super::convention::Convention;
-use super::evaluator::{AnswerUse, Evaluator, printed_answer};
+use super::evaluator::{AnswerUse, Evaluator, NEEDS_INTERACTOR, printed_answer};
 use super::explain;
 use super::judge_program::{JudgeProgram, with_case_files};
 use super::ruling::Ruling;
+use super::seeded::{CaseSource, number_in};
 use crate::build::Program;
 use crate::files::Content;
 use crate::model::{JudgeFailure, Outcome, Usage, Verdict};
-use crate::run::{RunResult, Worker};
+use crate::run::{InteractiveRun, RunResult, Worker};
 
 /// An interactor must still be there when the contestant's wall limit ends the run.
 const INTERACTOR_SLACK: Duration = Duration::from_secs(2);
@@ -38,6 +39,8 @@ pub struct ProgramEvaluator {
     pub is_scored: bool,
     /// The judge's programs are the user's loose files, which no format holds to a standard.
     pub is_loose: bool,
+    pub case_source: CaseSource,
+    pub max_exchanges: Option<u64>,
     pub dirs: CheckerDirs,
 }
 
@@ -75,6 +78,12 @@ impl Evaluator for ProgramEvaluator {
             (true, Some(_)) => AnswerUse::Unused,
             (false, _) => AnswerUse::Optional,
         }
+    }
+
+    fn cap_exchanges(&mut self, max: u64) -> Result<()> {
+        ensure!(self.interactor.is_some(), NEEDS_INTERACTOR);
+        self.max_exchanges = Some(max);
+        Ok(())
     }
 
     fn programs(&self) -> Vec<Arc<JudgeProgram>> {
@@ -141,6 +150,7 @@ impl ProgramEvaluator {
 
     fn one_pass(&self, worker: &mut Worker, pass: &Pass<'_>) -> Result<PassResult> {
         let options = &pass.case.options;
+        let mut file_hint = None;
         let (mut outcome, mut next, output) = match &self.interactor {
             Some(interactor) => {
                 let (outcome, next) = self.interact(worker, interactor, pass)?;
@@ -151,6 +161,7 @@ impl ProgramEvaluator {
             None => {
                 let run = options.run(worker, pass.program, pass.input)?;
                 let output = run.output.head(Outcome::OUTPUT_BYTES)?;
+                file_hint = explain::file_hint(&run, &options.file_io);
                 (Outcome { output, ..run.result.outcome(Ok(())) }, None, run.output)
             }
         };
@@ -183,7 +194,7 @@ impl ProgramEvaluator {
         {
             outcome.difference = Comparison::lenient().difference(answer, &output)?;
         }
-        Ok((outcome, next))
+        Ok((explain::with_hint(outcome, file_hint), next))
     }
 
     fn check(
@@ -200,7 +211,7 @@ impl ProgramEvaluator {
         };
         let run = worker.batch(checker.program()?, &arguments, stdin)?.result;
         let has_failed_assert =
-            || String::from_utf8_lossy(&run.stderr).to_lowercase().contains("assert");
+            || checker.program().is_ok_and(|it| it.failed_assertion(&run.stderr));
         self.ruling(checker, &run, pass).map_err(|error| match error.downcast_ref() {
             Some(JudgeFailure(message)) if has_failed_assert() => {
                 JudgeFailure(format!("{message}\n{ASSERT_ADVICE} {rejection}.")).into()
@@ -220,20 +231,49 @@ impl ProgramEvaluator {
         if program.limits.wall < wall {
             program.to_mut().limits.wall = wall;
         }
+        let mut arguments =
+            pass.arguments_of(interactor, || pass.dir.copy(LOG, &Content::EMPTY))?;
+        if self.case_source.is_argument() {
+            let number = number_in(pass.input).with_context(|| {
+                format!(
+                    "{} takes a number, and the case {} is not one",
+                    interactor.title(),
+                    pass.case.name
+                )
+            })?;
+            arguments = self.case_source.arguments(&interactor.spec.arguments, &number);
+        } else if self.case_source == CaseSource::FileOrSeed
+            && let Some(seed) = number_in(pass.input)
+        {
+            // The first argument then serves both an interactor that opens it and one that parses it.
+            program.to_mut().working_files.push(pass.dir.folder_with(&seed, pass.input)?);
+            arguments[0] = seed.into();
+        }
         let run = worker.interact(
             (pass.program, &pass.case.options.program_arguments()),
-            (&program, &pass.arguments_of(interactor, || pass.dir.copy(LOG, &Content::EMPTY))?),
+            (&program, &arguments),
             &|result| Ruling::is_acceptance(interactor, result),
+            self.max_exchanges,
         )?;
+        let exchanges = Some(run.exchanges);
+        let outcome_of =
+            |run: InteractiveRun, decision| Outcome { exchanges, ..run.outcome(decision) };
         let ruling = match self.ruling(interactor, &run.interactor, pass) {
             Ok(ruling) => ruling,
             // The interactor was sound until we ended the run.
-            Err(_) if run.is_deadlock() => return Ok((run.outcome(Ok(())), None)),
+            Err(_) if run.is_deadlock() || run.interactor_was_stopped() => {
+                return Ok((outcome_of(run, Ok(())), None));
+            }
             Err(error) => {
-                return Ok((self.after_interactor_failure(run.outcome(Ok(())), error)?, None));
+                let is_excused = self.is_loose && !run.interactor_ended_first;
+                let error = name_output_limit(error, &run.interactor, self.is_loose);
+                return Ok((
+                    after_interactor_failure(outcome_of(run, Ok(())), error, is_excused)?,
+                    None,
+                ));
             }
         };
-        let mut outcome = run.outcome(ruling.decision.clone());
+        let mut outcome = outcome_of(run, ruling.decision.clone());
         let next = self.record(ruling, interactor, &mut outcome);
         if interactor.spec.convention == Convention::Testlib
             && self.checkers.is_empty()
@@ -244,25 +284,6 @@ impl ProgramEvaluator {
                 .push("the interactor wrote an output file, and no --checker read it".into());
         }
         Ok((outcome, next))
-    }
-
-    /// A quickly written interactor dies at the end-of-file that a failed program leaves it.
-    fn after_interactor_failure(
-        &self,
-        mut outcome: Outcome,
-        error: anyhow::Error,
-    ) -> Result<Outcome> {
-        let (verdict, cause) = (outcome.verdict, outcome.message.clone());
-        if verdict.is_accepted() {
-            return as_judge_error(outcome, error);
-        }
-        if self.is_loose && error.is::<JudgeFailure>() {
-            outcome.message += &format!("\nNote: after that, {error:#}");
-            return Ok(outcome);
-        }
-        let mut outcome = as_judge_error(outcome, error)?;
-        outcome.message += &format!("\nThe program would have got {verdict}: {cause}");
-        Ok(outcome)
     }
 
     fn ruling(&self, judge: &JudgeProgram, run: &RunResult, pass: &Pass<'_>) -> Result<Ruling> {
@@ -327,5 +348,39 @@ fn as_judge_error(outcome: Outcome, error: anyhow::Error) -> Result<Outcome> {
             Ok(Outcome { verdict: Verdict::JudgeError, message: format!("{error:#}"), ..outcome })
         }
         false => Err(error),
+    }
+}
+
+/// A quickly written interactor dies at the end-of-file that a failed program leaves it, which
+/// `is_excused` in a loose one.
+fn after_interactor_failure(
+    mut outcome: Outcome,
+    error: anyhow::Error,
+    is_excused: bool,
+) -> Result<Outcome> {
+    let (verdict, cause) = (outcome.verdict, outcome.message.clone());
+    if verdict.is_accepted() {
+        return as_judge_error(outcome, error);
+    }
+    if is_excused && error.is::<JudgeFailure>() {
+        outcome.message += &format!("\nNote: after that, {error:#}");
+        return Ok(outcome);
+    }
+    let mut outcome = as_judge_error(outcome, error)?;
+    outcome.message += &format!("\nThe program would have got {verdict}: {cause}");
+    Ok(outcome)
+}
+
+fn name_output_limit(
+    error: anyhow::Error,
+    interactor: &RunResult,
+    is_loose: bool,
+) -> anyhow::Error {
+    match interactor.fault() {
+        Some((Verdict::OutputLimit, _)) if !is_loose => {
+            JudgeFailure(format!("{error:#}\nThat limit is the package's validation_output."))
+                .into()
+        }
+        _ => error,
     }
 }

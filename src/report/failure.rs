@@ -2,7 +2,7 @@
 
 use super::console::{QUIET, styled};
 use crate::judge::CaseResult;
-use crate::model::text::{clipped, counted, printable};
+use crate::model::text::{clipped, counted, one_line, printable};
 
 const CASE_LINES: usize = 20;
 const CASE_BYTES: u64 = 64 << 10;
@@ -32,6 +32,16 @@ pub fn details(result: &CaseResult) -> String {
         text += &format!("\n{}\n{}", styled(QUIET, "stderr"), stderr_extract(stderr.trim_end()));
     }
     text + "\n"
+}
+
+/// A paragraph, or nothing if the program wrote no stderr.
+pub fn stderr_of_success(result: &CaseResult) -> String {
+    let stderr = printable(&result.outcome.stderr);
+    if stderr.trim().is_empty() {
+        return String::new();
+    }
+    let title = format!("stderr on {}", one_line(result.case.name.as_bytes()));
+    format!("{}\n{}\n", styled(QUIET, &title), indented(stderr.trim_end(), usize::MAX))
 }
 
 /// The first `max` lines, and a count of the rest.

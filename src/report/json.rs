@@ -138,6 +138,12 @@ fn case(result: &CaseResult) -> Value {
         case["steps"] = json!(steps.taken);
         case["steps_bound"] = json!(steps.bound);
     }
+    if let Some(exchanges) = outcome.exchanges {
+        case["exchanges"] = json!(exchanges);
+    }
+    if !outcome.judge_message.is_empty() {
+        case["judge_message"] = json!(outcome.judge_message);
+    }
     if result.has_failed() {
         case["explanation"] = json!(result.explanation);
         case["stderr"] = json!(String::from_utf8_lossy(&outcome.stderr));

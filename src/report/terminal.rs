@@ -8,7 +8,7 @@ use super::{failure, table};
 use crate::judge::Counterexample;
 use crate::judge::{CaseResult, ProgramResults};
 use crate::model::text::{clipped, counted, grouped, one_line};
-use crate::model::{Steps, Verdict};
+use crate::model::{Outcome, Steps, Verdict};
 use crate::stress::fuzz::FuzzResults;
 
 const COMPILER_LINES: usize = 40;
@@ -47,10 +47,12 @@ pub fn failures(results: &ProgramResults, rerun: Option<&Rerun>, in_full: usize)
     text
 }
 
-/// A line for each case.
+/// A line for each case, and then the stderr of those that passed.
 pub fn every_case(results: &ProgramResults) -> String {
     let rows: Vec<_> = results.cases.iter().map(case_row).collect();
-    format!("{}\n{}\n", results.name, table::render(&rows, &[2, 3]))
+    let passed = results.cases.iter().filter(|result| !result.has_failed());
+    let stderr: String = passed.map(failure::stderr_of_success).collect();
+    format!("{}\n{}\n{stderr}", results.name, table::render(&rows, &[2, 3]))
 }
 
 /// One line for a single program, and a table for several.
@@ -163,7 +165,7 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
     text
 }
 
-fn compile_error(program: &str, message: &str) -> String {
+pub fn compile_error(program: &str, message: &str) -> String {
     let message = failure::indented(message, COMPILER_LINES);
     format!("{} {program} does not compile\n\n{message}", verdict(Verdict::CompileError))
 }
@@ -194,6 +196,15 @@ fn sentence(results: &ProgramResults) -> String {
     if let Some(steps) = results.steps().filter(|steps| steps.bound > 0) {
         let (taken, bound) = (counted(steps.taken, "step"), grouped(steps.bound));
         text += &format!("{taken}, {} the lower bound of {bound}\n", ratio(steps));
+    }
+    let passed = results.cases.iter().filter(|result| !result.has_failed());
+    if let Some(longest) = passed.rev().max_by_key(|result| result.outcome.exchanges)
+        && let Some(game) = accepted_game(&longest.outcome)
+    {
+        text += &format!(
+            "the longest accepted game, {}: {game}\n",
+            one_line(longest.case.name.as_bytes())
+        );
     }
     text
 }
@@ -240,8 +251,22 @@ fn case_row(judged: &CaseResult) -> Vec<String> {
         one_line(judged.case.name.as_bytes()),
         seconds(outcome.usage.cpu),
         mebibytes(outcome.usage.memory_kib),
-        steps.unwrap_or_else(|| clipped(&cause, LISTED_CHARACTERS)),
+        steps
+            .or_else(|| accepted_game(outcome))
+            .unwrap_or_else(|| clipped(&cause, LISTED_CHARACTERS)),
     ]
+}
+
+/// The number of exchanges, and the interactor's last line.
+fn accepted_game(outcome: &Outcome) -> Option<String> {
+    let exchanges =
+        counted(outcome.exchanges.filter(|_| outcome.verdict.is_accepted())?, "exchange");
+    Some(match outcome.judge_message.trim_end().lines().last() {
+        Some(line) => {
+            format!("{exchanges}, {}", clipped(&one_line(line.as_bytes()), LISTED_CHARACTERS))
+        }
+        None => exchanges,
+    })
 }
 
 fn ratio(steps: Steps) -> String {

@@ -12,6 +12,7 @@ mod verdict;
 mod worker;
 
 pub use batch::FileIo;
+pub use interactive::InteractiveRun;
 pub use pool::Pool;
 pub use result::RunResult;
 pub use serve::serve_stdio;

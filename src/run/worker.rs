@@ -99,17 +99,8 @@ impl Worker {
 
     /// The interactor's wall limit must be longer than the contestant's. `accepts` tells from
     /// how the interactor ended whether the contestant may go on to its own end.
+    /// A contestant that prints more than `max_exchanges` lines gets WA.
     pub fn interact(
-        &mut self,
-        contestant: (&Program, &[OsString]),
-        interactor: (&Program, &[OsString]),
-        accepts: &dyn Fn(&RunResult) -> bool,
-    ) -> Result<InteractiveRun> {
-        self.interact_capped(contestant, interactor, accepts, None)
-    }
-
-    /// `interact`, where a contestant that prints more than `max_exchanges` lines gets WA.
-    pub fn interact_capped(
         &mut self,
         (contestant, contestant_arguments): (&Program, &[OsString]),
         (interactor, interactor_arguments): (&Program, &[OsString]),

@@ -90,7 +90,7 @@ fn a_contestant_that_floods_is_at_fault_itself() {
 #[test]
 fn an_interactor_that_crashes_hangs_or_floods_is_never_the_contestants_fault() {
     duel("echo 1; kill -SEGV $$", "read n; exit 3").exits(3).rules("JE", "SIGSEGV");
-    duel("read n; exit 0", "exit 3").exits(3).rules("JE", "would have got RTE");
+    duel("read n; exit 0", "echo 1; exit 3").exits(3).rules("JE", "would have got RTE");
     let dir = TestDir::new();
     let limits = "limits: {time_limit: 0.2, validation_time: 0.3, validation_output: 1}";
     dir.write("p/problem.yaml", format!("type: interactive\n{limits}\n"))
@@ -98,10 +98,111 @@ fn an_interactor_that_crashes_hangs_or_floods_is_never_the_contestants_fault() {
     for (interactor, contestant, cause) in [
         ("sleep 60", "read n", "wall-clock"),
         ("while :; do :; done", "read n", "CPU time"),
-        ("exec yes", "cat > /dev/null", "output limit"),
+        ("exec yes", "cat > /dev/null", "validation_output"),
         ("exec yes", "sleep 60", "output limit"),
     ] {
         dir.write("p/output_validator/run", interactor);
         Run::of(dir.command("judge p --json -- sh -c").arg(contestant)).exits(3).rules("JE", cause);
     }
+}
+
+/// Fails on odd numbers.
+const HALVE: &str = "read n; echo $((n / 2))\n";
+
+#[test]
+fn an_interactor_that_dies_at_a_failed_programs_end_is_only_a_note() {
+    duel("read n || exit 0; exit 42", "exit 3").exits(1).rules("RTE", "Note: after that");
+    let run = duel("sleep 60", "exit 3").exits(1).rules("RTE", "status 3");
+    assert!(!run.stdout.contains("Note"));
+}
+
+#[test]
+fn an_accepted_game_shows_its_exchanges_which_can_be_capped() {
+    let dir = TestDir::new();
+    dir.write("a.sh", "for n in 1 2 3; do read x; echo $n; done").write("1.in", "x\n");
+    dir.write(
+        "interactor.sh",
+        "for n in 1 2 3; do cat $1; read x || exit 1; done; echo 'ok, well played' >&2",
+    );
+    dir.run("judge a.sh").exits(0).prints("3 exchanges, ok, well played");
+    let case = dir.run("judge a.sh --max-steps 3 --json").exits(0).first_case();
+    assert_eq!(
+        (case["exchanges"].as_u64(), case["judge_message"].as_str()),
+        (Some(3), Some("ok, well played\n"))
+    );
+    dir.run("judge a.sh --max-steps 2 --json").rules("WA", "2 lines of --max-steps");
+    dir.run("judge custom a.sh --case 1.in --max-steps 2")
+        .exits(2)
+        .complains("for interactive problems");
+}
+
+#[test]
+fn an_interactor_with_no_case_file_gets_a_seed() {
+    needs!("python3");
+    let game = "print(n, flush=True)\nsys.exit(2 * int(input()) != n)\n";
+    for (name, source, flags) in [
+        (
+            "interactor.py",
+            format!("import sys\nassert len(sys.argv) == 2\nn = int(sys.argv[1])\n{game}"),
+            "",
+        ),
+        (
+            "interactor.py",
+            format!("import sys\nn = seed = int(open(sys.argv[1]).read())\n{game}"),
+            "",
+        ),
+        ("interactor.sh", "seed=$1; echo $seed; read half; [ $((2 * half)) = $seed ]".into(), ""),
+        (
+            "i.sh",
+            "echo $2; read half; [ $((2 * half)) = $2 ]".into(),
+            "--interactor 'i.sh easy {seed}'",
+        ),
+    ] {
+        let dir = TestDir::new();
+        dir.write("a.sh", HALVE).write(name, source);
+        dir.run(&format!("judge a.sh {flags}")).exits(1).prints("passed 5 of 10");
+        let run = dir.run(&format!("fuzz a.sh --seed 1 {flags}")).exits(1);
+        let rerun = run.stdout.lines().find_map(|line| line.strip_prefix("rerun  ")).unwrap();
+        dir.shell(rerun).exits(1).prints("WA a.sh");
+    }
+}
+
+#[test]
+fn an_interactor_that_reads_a_case_is_not_given_a_seed() {
+    let dir = TestDir::new();
+    dir.write("a.sh", HALVE).write("interactor.sh", "cat $1; read half");
+    dir.run("judge a.sh").exits(2).complains("no samples");
+    dir.run("fuzz a.sh").exits(2).complains("nothing that makes cases");
+}
+
+#[test]
+fn a_code_jam_judge_gets_a_test_number() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let judge = "import sys\nassert len(sys.argv) == 2\ntest_number = int(sys.argv[1])\n\
+        n = (4, 7)[test_number]\nprint(n, flush=True)\nsys.exit(2 * int(input()) != n)\n";
+    dir.write("a.sh", HALVE).write("local_testing_tool.py", judge).write("second.in", "1\n");
+    dir.run("judge a.sh").exits(0).prints("test-set-0");
+    dir.run("judge a.sh --interactor 'local_testing_tool.py 1'")
+        .exits(1)
+        .prints("WA a.sh on test-set-1");
+    dir.run("judge a.sh --case second.in").exits(1);
+    dir.write("second.in", "1 2\n")
+        .run("judge a.sh --case second.in")
+        .exits(2)
+        .complains("takes a number");
+}
+
+#[test]
+fn a_testing_tool_that_starts_the_program_is_explained_and_the_advice_works() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let tool = "import subprocess, sys\n\
+        child = subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)\n\
+        print(8, file=child.stdin, flush=True)\nprint('got', child.stdout.readline().strip(), child.wait())\n";
+    dir.write("a.sh", HALVE).write("testing_tool.py", tool).write("1.in", "8\n");
+    for command in ["judge a.sh", "judge custom a.sh --case 1.in --interactor testing_tool.py"] {
+        dir.run(command).exits(2).complains("starts the program itself").complains("callbluff run");
+    }
+    dir.shell("python3 testing_tool.py callbluff run a.sh").exits(0).prints("got 4 0");
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+pub use self::loose::FileIoArgs;
 pub use self::problem::{OptionalProblemArgs, ProblemArgs};
 pub use self::run::RunArgs;
 use crate::formats::config;

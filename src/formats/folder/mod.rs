@@ -12,6 +12,7 @@ use super::{LoadOptions, loose};
 use crate::build::Languages;
 use crate::files;
 use crate::model::text::{counted, one_line};
+use crate::problem::seeded::CaseSource;
 use crate::sys::fs::is_executable;
 
 const MANIFESTS: [&str; 2] = ["problem.yaml", "problem.xml"];
@@ -21,6 +22,8 @@ const REFERENCE: Role =
 const GENERATOR: Role = Role { title: "generator", flag: "--gen", names: &["gen", "generator"] };
 const CHECKER: Role = Role { title: "checker", flag: "--checker", names: &["check", "checker"] };
 const INTERACTOR: Role = Role { title: "interactor", flag: "--interactor", names: &["interactor"] };
+/// Code Jam's and Kattis's names for what they give contestants.
+const TESTING_TOOL: Role = Role { names: &["testing_tool", "local_testing_tool"], ..INTERACTOR };
 const VALIDATOR: Role = Role { title: "validator", flag: "--validator", names: &["validator"] };
 const ROLES: [Role; 5] = [REFERENCE, GENERATOR, CHECKER, INTERACTOR, VALIDATOR];
 
@@ -90,7 +93,6 @@ impl Folder {
             found.descriptions.push(format!("the package in {}", name_of(self.problem())));
         } else if matches!(self.purpose, Purpose::Judge { needs_samples: true, .. }) {
             found.samples = samples::find(&self.path, &self.programs, &sources)?;
-            found.descriptions.extend(describe_samples(&found.samples));
         }
 
         let files = &mut options.loose;
@@ -109,16 +111,35 @@ impl Folder {
                 found.descriptions.extend(slot.as_ref().map(describe));
             }
         }
+        if files.interactor.is_none() && !is_package {
+            files.interactor = self.pick(&TESTING_TOOL, &sources)?;
+            let describe = |path: &PathBuf| format!("interactor {}", name_of(path));
+            found.descriptions.extend(files.interactor.as_ref().map(describe));
+        }
         found.has_validator = files.validator.is_some();
         if !is_package {
             let is_interactive = self.read_settings(options, &mut found)?;
+            let case_source = options.loose.case_source()?;
+            if case_source.is_argument() {
+                found.samples.clear();
+            } else if is_interactive && !found.samples.iter().all(|path| is_posted(path)) {
+                found.samples.retain(|path| !is_posted(path));
+            }
+            found.descriptions.splice(..0, describe_samples(&found.samples));
             self.check_complete(options, &found, is_interactive)?;
         }
         Ok(found)
     }
 
+    /// Gives `options` only the limits and the files that the flags left open.
+    pub fn complete_settings(&self, options: &mut LoadOptions) -> Result<Found> {
+        let mut found = Found::default();
+        self.read_settings(options, &mut found)?;
+        Ok(found)
+    }
+
     /// From `callbluff.toml`, and then from CPH. Tells whether either calls the problem interactive.
-    pub fn read_settings(&self, options: &mut LoadOptions, found: &mut Found) -> Result<bool> {
+    fn read_settings(&self, options: &mut LoadOptions, found: &mut Found) -> Result<bool> {
         let mut configs = Vec::new();
         found.config = Some(self.path.join(config::FILE)).filter(|path| path.exists());
         if let Some(path) = &found.config {
@@ -149,6 +170,7 @@ impl Folder {
              add interactor.py or interactor.cpp, which plays the judge on stdin and stdout"
         );
         match self.purpose {
+            _ if files.case_source()? != CaseSource::File => Ok(()),
             Purpose::Judge { needs_samples: true, .. } if found.samples.is_empty() => bail!(
                 "this folder has no samples{}\n\
                  add 1.in and 1.ans, or fetch them with `callbluff listen`, or give --case FILE_OR_DIR",
@@ -239,6 +261,11 @@ fn has_role(source: &Path) -> bool {
     let stem = stem_of(source);
     let last_word = stem.rsplit(['_', '-', '.']).next().unwrap_or_default();
     ROLES.iter().any(|role| role.names.contains(&last_word))
+}
+
+/// The sample in an interactive statement is usually one side of a dialogue, and no hidden case.
+fn is_posted(sample: &Path) -> bool {
+    companion::is_saved_task(sample) || stem_of(sample).starts_with(companion::SAMPLE_PREFIX)
 }
 
 fn is_backup(extension: &str) -> bool {

@@ -1,5 +1,8 @@
 //! A problem as the Competitive Companion browser extension sends it, and as CPH saves it.
 
+pub mod listener;
+pub mod store;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,11 +14,13 @@ use crate::model::MIB;
 use crate::problem::{TestCase, case_names};
 
 pub const MAX_BYTES: u64 = 16 * MIB;
+pub const SAMPLE_PREFIX: &str = "sample-";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
-    #[serde(default)]
+    pub name: Option<String>,
+    url: Option<String>,
     interactive: Option<bool>,
     /// In milliseconds.
     time_limit: Option<f64>,
@@ -23,6 +28,13 @@ pub struct Task {
     tests: Vec<Sample>,
     input: Option<Stream>,
     output: Option<Stream>,
+    pub batch: Option<Batch>,
+}
+
+/// The problems of a contest, which arrive one by one.
+#[derive(Deserialize)]
+pub struct Batch {
+    pub size: u64,
 }
 
 #[derive(Deserialize)]
@@ -49,7 +61,7 @@ impl Task {
     pub fn cases(&self) -> Vec<TestCase> {
         let case = |(index, Sample { input, output }): (usize, &Sample)| TestCase {
             answer: (!output.trim().is_empty()).then(|| Content::Bytes(as_file(output))),
-            ..TestCase::new(format!("sample-{}", index + 1), as_file(input))
+            ..TestCase::new(format!("{SAMPLE_PREFIX}{}", index + 1), as_file(input))
         };
         self.tests.iter().enumerate().map(case).collect()
     }
@@ -58,6 +70,8 @@ impl Task {
     pub fn config(&self) -> Config {
         let file = |stream: &Option<Stream>| stream.as_ref()?.file_name.clone();
         Config {
+            name: self.name.clone(),
+            url: self.url.clone(),
             time_limit: self.time_limit.map(|milliseconds| milliseconds / 1000.0),
             memory_limit: self.memory_limit.map(|mebibytes| mebibytes.ceil() as u64),
             interactive: self.interactive.unwrap_or_default(),
