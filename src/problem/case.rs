@@ -27,6 +27,8 @@ pub struct TestCase {
     pub notes: Vec<String>,
     /// It was made from the same description that the in-process validator checks.
     pub is_valid_by_construction: bool,
+    /// The input is only a seed or a test number, from which the interactor makes the real case.
+    pub is_seed: bool,
     /// Why the judge's side could not prepare it. Every program gets JE on such a case.
     pub judge_error: Option<String>,
 }
@@ -67,6 +69,7 @@ impl TestCase {
             options: Arc::default(),
             notes: Vec::new(),
             is_valid_by_construction: false,
+            is_seed: false,
             judge_error: None,
         }
     }

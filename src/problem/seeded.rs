@@ -59,7 +59,9 @@ impl CaseSource {
              where its usage wants the program, give it `callbluff run a.cpp`; \
              or write an interactor that talks on its own stdin and stdout"
         );
-        let is_code_jam = |line: &str| !IS_RANDOM.is_match(line) && IS_CODE_JAM.is_match(&text);
+        let is_code_jam = |line: &str| {
+            !IS_RANDOM.is_match(line) && (line.contains("index") || IS_CODE_JAM.is_match(&text))
+        };
         Ok(match PARSES_ARGUMENT.find(&text) {
             _ if arguments.iter().any(has_placeholder) => Self::Seed,
             Some(line) if is_code_jam(line.as_str()) => Self::TestNumber,
@@ -91,25 +93,33 @@ impl CaseSource {
 #[derive(Clone)]
 pub enum NumberCases {
     Seeds,
-    TestNumber(String),
+    /// With the number that the user gave.
+    TestNumber(Option<String>),
 }
 
 impl NumberCases {
     pub fn of(source: CaseSource, arguments: &[OsString]) -> Option<Self> {
-        let test_number = arguments.first().map_or("0".into(), |number| number.to_string_lossy());
+        let test_number = arguments.first().map(|number| number.to_string_lossy().into_owned());
         match source {
             CaseSource::File => None,
             CaseSource::FileOrSeed | CaseSource::Seed => Some(Self::Seeds),
-            CaseSource::TestNumber => Some(Self::TestNumber(test_number.into_owned())),
+            CaseSource::TestNumber => Some(Self::TestNumber(test_number)),
         }
     }
 
     fn case(&self, seed: u64) -> TestCase {
-        match self {
-            Self::Seeds => TestCase::new(format!("seed-{seed}"), format!("{seed}\n")),
-            Self::TestNumber(number) => {
-                TestCase::new(format!("test-set-{number}"), format!("{number}\n"))
-            }
+        let (name, number) = match self {
+            Self::Seeds => ("seed", seed.to_string()),
+            Self::TestNumber(number) => ("test-set", number.clone().unwrap_or("0".into())),
+        };
+        let note = "the judge may have other test sets; choose one as in --interactor 'judge.py 1'";
+        TestCase {
+            notes: matches!(self, Self::TestNumber(None))
+                .then(|| note.to_owned())
+                .into_iter()
+                .collect(),
+            is_seed: true,
+            ..TestCase::new(format!("{name}-{number}"), format!("{number}\n"))
         }
     }
 }

@@ -182,7 +182,7 @@ fn a_code_jam_judge_gets_a_test_number() {
     let judge = "import sys\nassert len(sys.argv) == 2\ntest_number = int(sys.argv[1])\n\
         n = (4, 7)[test_number]\nprint(n, flush=True)\nsys.exit(2 * int(input()) != n)\n";
     dir.write("a.sh", HALVE).write("local_testing_tool.py", judge).write("second.in", "1\n");
-    dir.run("judge a.sh").exits(0).prints("test-set-0");
+    dir.run("judge a.sh").exits(0).prints("test-set-0").complains("other test sets");
     dir.run("judge a.sh --interactor 'local_testing_tool.py 1'")
         .exits(1)
         .prints("WA a.sh on test-set-1");
