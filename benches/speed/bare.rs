@@ -57,7 +57,7 @@ pub fn referee() {
 /// One blocking read and one write for each step, until the whole map has come.
 fn answer(mut commands: impl Read, mut replies: impl Write) {
     replies.write_all(OPEN_HEADER.as_bytes()).unwrap();
-    let (mut place, mut heading, mut squares) = ((0, 0), (-1, 0), 0);
+    let (mut position, mut heading, mut squares) = ((0, 0), (-1, 0), 0);
     let mut buffer = [0; 1 << 16];
     while squares < SIDE * SIDE {
         let length = commands.read(&mut buffer).unwrap();
@@ -67,9 +67,9 @@ fn answer(mut commands: impl Read, mut replies: impl Write) {
                 b'L' => heading = (-heading.1, heading.0),
                 b'R' => heading = (heading.1, -heading.0),
                 b'F' => {
-                    let ahead = (place.0 + heading.0, place.1 + heading.1);
+                    let ahead = (position.0 + heading.0, position.1 + heading.1);
                     let is_free = (0..SIDE).contains(&ahead.0) && (0..SIDE).contains(&ahead.1);
-                    place = if is_free { ahead } else { place };
+                    position = if is_free { ahead } else { position };
                     replies.write_all(if is_free { b"1\n" } else { b"0\n" }).unwrap();
                 }
                 b'.' => squares += 1,

@@ -1,10 +1,11 @@
 //! callbluff, the bare loops and `oj`, measured in turns in one run.
 //!
-//! `cargo bench --bench speed [-- fuzz | game | rest]`
+//! `cargo bench --bench speed [-- PART...]`, with the parts that `main` names.
 
 mod bare;
 #[path = "../common/mod.rs"]
 mod common;
+mod own_problem;
 mod peer;
 
 use std::process::Stdio;
@@ -27,19 +28,34 @@ fn main() {
         "solutions/froggie/wrong_answer/leftward_sign.cpp",
         "solutions/bluff/accepted/depth_first.cpp",
     ]);
-    output("g++ -O2 simulation.cpp -o simulation");
-    output("g++ -O2 depth_first.cpp -o depth_first");
     peer::install();
-    for (name, part) in [("fuzz", fuzzing as fn()), ("game", game), ("rest", rest)] {
+    let parts: [(&str, fn()); 10] = [
+        ("fuzz", fuzzing),
+        ("game", game),
+        ("relay", relay),
+        ("cpp", || own_problem::fuzz("C++", "solution.cpp", 200)),
+        ("cpython", || own_problem::fuzz("CPython", "solution.py", 100)),
+        ("pypy", || own_problem::fuzz("PyPy", "solution.pypy", 60)),
+        ("java", || own_problem::fuzz("Java", "Solution.java", 30)),
+        ("rust", || own_problem::fuzz("Rust", "solution.rs", 100)),
+        ("edit", own_problem::edit_and_judge),
+        ("rest", rest),
+    ];
+    for (name, part) in parts {
         if is_wanted(name) {
             part();
         }
     }
 }
 
+/// Past any version manager's shim, which would slow the peer down.
+fn python() -> String {
+    output("python3 -c 'import sys; print(sys.executable)'").trim().to_owned()
+}
+
 fn fuzzing() {
-    let python = output("python3 -c 'import sys; print(sys.executable)'");
-    let python = format!("{} simulation.py", python.trim());
+    output("g++ -O2 simulation.cpp -o simulation");
+    let python = format!("{} simulation.py", python());
     let executable = format!("{WORK}/simulation");
     println!("| Froggie fuzz, cases/s | callbluff | oj | bare loop | × oj | × bare loop |");
     for (work, given, direct, count) in [
@@ -51,7 +67,7 @@ fn fuzzing() {
             ROUNDS,
             [
                 &|| rate(&format!("froggie {given} -j 2")),
-                &|| peer::fuzz(direct, count.min(600)),
+                &|| peer::fuzz("./level", "./simulation", direct, count.min(600)),
                 &|| bare::runs(direct, count as u32, 2),
             ],
         );
@@ -64,6 +80,7 @@ fn fuzzing() {
 }
 
 fn game() {
+    output("g++ -O2 depth_first.cpp -o depth_first");
     let rows = format!("{}\n", ".".repeat(100)).repeat(100);
     fs::write(format!("{WORK}/open.in"), format!("{}{rows}", bare::OPEN_HEADER)).unwrap();
     let judge = "callbluff judge bluff depth_first --case open.in";
@@ -80,6 +97,21 @@ fn game() {
     println!("Open 100×100 game: bare loop {bare:.4} s, oj {oj:.3} s");
     println!("  callbluff, start-up aside {ours:.4} s ({:.2}× bare)", ours / bare);
     println!("  callbluff, end to end {whole:.4} s ({:.2}× bare)", whole / bare);
+}
+
+fn relay() {
+    bring(&["benches/speed/ping.c"]);
+    output("gcc -O2 -DINTERACTOR ping.c -o ping_interactor");
+    output("gcc -O2 ping.c -o ping");
+    output("sh -c 'echo > empty.in; rm -f ping.fifo; mkfifo ping.fifo'");
+    let judge = "callbluff judge custom ping --interactor ping_interactor --convention kattis \
+                 --case empty.in --time-limit 60";
+    let core = rustix::thread::sched_getcpu();
+    let pipes =
+        format!("taskset -c {core} sh -c './ping_interactor < ping.fifo | ./ping > ping.fifo'");
+    let [ours, bare] = medians(3, [&|| seconds(judge), &|| seconds(&pipes)]);
+    println!("1,000,000 round trips with an external interactor: {ours:.2} s");
+    println!("  bare pipes on one core {bare:.2} s ({:.2}× bare)", ours / bare);
 }
 
 fn rest() {

@@ -21,10 +21,10 @@ pub fn install() {
     output("gcc -O2 -static level.c -o level");
 }
 
-/// Cases a second, start-up aside. It gets a static C generator and the C++ solver as reference.
-pub fn fuzz(program: &str, count: usize) -> f64 {
-    let programs = format!("--hack-actual '{program}' --hack-expected ./simulation");
-    let mut oj = command(&format!("{WORK}/{OJ} generate-input {programs} -j 2 ./level"));
+/// Cases a second, start-up aside.
+pub fn fuzz(generator: &str, reference: &str, program: &str, count: usize) -> f64 {
+    let programs = format!("--hack-actual '{program}' --hack-expected '{reference}'");
+    let mut oj = command(&format!("{WORK}/{OJ} generate-input {programs} -j 2 '{generator}'"));
     let mut oj = oj.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     // It runs until a case fails, so its log is the only counter.
     let log = BufReader::new(oj.stdout.take().unwrap()).lines().map(Result::unwrap);

@@ -12,7 +12,8 @@ use super::pipes;
 use super::process::Process;
 use crate::model::JudgeFailure;
 
-/// After this many reads of stdout in a row, reading without `poll` is worth a timer.
+/// After the processes have printed in turns this often, we skip `poll` and block in a read of the
+/// one that is due, with a timer to end the wait.
 const BLOCKING_READS_AFTER: u32 = 200;
 const ALARM_EVERY: Duration = Duration::from_millis(15);
 const SOURCES: [Source; 4] = [Source::Stdin, Source::Stderr, Source::Stdout, Source::Exit];
@@ -39,7 +40,12 @@ enum Source {
 pub struct Events {
     /// What the last `poll` found, in reverse order, each with the index of its process.
     ready: Vec<(usize, Source, PollFlags)>,
-    stdout_streak: u32,
+    /// The process whose turn it is to print, and for how many turns that has held.
+    due: usize,
+    turns: u32,
+    /// How often a process has printed out of turn while we blocked. Each costs up to a tick of
+    /// the timer, so each raises the number of turns that we ask for.
+    misses: u32,
     alarm: Option<Alarm>,
     has_polled: bool,
 }
@@ -53,7 +59,7 @@ impl Events {
         timeout: Duration,
     ) -> Result<Option<(usize, Event)>> {
         if self.ready.is_empty() && self.can_block_in_read(processes) {
-            self.ready.push((0, Source::Stdout, PollFlags::IN));
+            self.ready.push((self.due, Source::Stdout, PollFlags::IN));
         } else if self.ready.is_empty() {
             self.poll(processes, timeout)?;
         }
@@ -68,8 +74,18 @@ impl Events {
                 Some(Event::Other)
             }
         };
-        let has_printed = matches!(event, Some(Event::Stdout(1..)));
-        self.stdout_streak = if has_printed { self.stdout_streak.saturating_add(1) } else { 0 };
+        match event {
+            None => self.refresh(),
+            Some(Event::Stdout(1..)) => {
+                if index != self.due {
+                    self.misses += u32::from(self.is_steady());
+                    self.turns = 0;
+                }
+                (self.due, self.turns) =
+                    ((index + 1) % processes.len(), self.turns.saturating_add(1));
+            }
+            Some(_) => self.turns = 0,
+        }
         Ok(event.map(|event| (index, event)))
     }
 
@@ -78,10 +94,14 @@ impl Events {
         self.has_polled = false;
     }
 
+    fn is_steady(&self) -> bool {
+        self.turns >> (2 * self.misses).min(31) >= BLOCKING_READS_AFTER
+    }
+
     fn can_block_in_read(&mut self, processes: &[&mut Process<'_>]) -> bool {
-        let [process] = processes else { return false };
-        let is_steady = self.has_polled && self.stdout_streak >= BLOCKING_READS_AFTER;
-        if !is_steady || !process.is_alive() || process.stdin.backlog_bytes() > 0 {
+        let is_waiting =
+            |process: &&mut Process<'_>| process.is_alive() && process.stdin.backlog_bytes() == 0;
+        if !(self.has_polled && self.is_steady() && processes.iter().all(is_waiting)) {
             return false;
         }
         self.alarm = self.alarm.take().or_else(|| Alarm::every(ALARM_EVERY));
