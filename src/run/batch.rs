@@ -2,9 +2,8 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -12,17 +11,16 @@ use anyhow::{Context, Result, ensure};
 use super::cancel::CancelToken;
 use super::result::RunResult;
 use super::runners::spawn;
+use super::stdin_relay::StdinRelay;
 use crate::build::Program;
 use crate::files::Content;
 use crate::model::JudgeFailure;
 use crate::model::text::one_line;
-use crate::sys::supervisor::{KillReason, READ_BYTES, Stream, Supervisor};
-use crate::sys::{Input, Process, Runner};
+use crate::sys::supervisor::{KillReason, Stream, Supervisor};
+use crate::sys::{Input, Runner};
 
 /// Waiting this long for the end alone makes most runs cost one wake-up, not one per write.
 const QUICK_EXIT: Duration = Duration::from_millis(5);
-/// How many reads of our stdin may wait for the program.
-const QUEUED_READS: usize = 16;
 const MAX_LISTED_FILES: usize = 8;
 static NOTHING: Content = Content::EMPTY;
 
@@ -54,15 +52,15 @@ impl BatchRun<'_> {
     ) -> Result<RunResult> {
         let cannot_pass_on = || JudgeFailure::new("cannot store a program's output");
         let input = self.prepare_input(runner.scratch())?;
-        let stdin = matches!(input, Input::Pipe).then(read_stdin).transpose()?;
+        let mut stdin = matches!(input, Input::Pipe).then(StdinRelay::start).transpose()?;
         let mut child = spawn(runner, self.program, self.arguments, input)?;
         child.waits_for_user = stdin.is_some();
         child.process.wait(QUICK_EXIT)?;
         let check = || cancel.check();
         let mut supervisor = Supervisor::new([child], &check);
         while !supervisor.is_finished() {
-            if let Some(stdin) = &stdin {
-                forward(stdin, &mut supervisor.children[0].process);
+            if let Some(stdin) = &mut stdin {
+                stdin.forward(&mut supervisor.children[0].process);
             }
             if let Some(output) = supervisor.step(buffer)?
                 && (output.stream == Stream::Stderr || self.files.output.is_none())
@@ -73,6 +71,7 @@ impl BatchRun<'_> {
         let mut result = RunResult::of(&supervisor.children[0], self.program)?;
         let mut output_bytes = supervisor.children[0].printed_bytes;
         drop(supervisor);
+        result.relayed_input = stdin.and_then(StdinRelay::into_relayed);
 
         if let Some(name) = &self.files.output {
             let path = runner.scratch().join(name);
@@ -129,31 +128,5 @@ impl BatchRun<'_> {
         names.sort();
         names.truncate(MAX_LISTED_FILES);
         names
-    }
-}
-
-/// A program cannot be given the terminal itself, as it is not in the foreground process group.
-fn read_stdin() -> io::Result<Receiver<Vec<u8>>> {
-    let (sender, receiver) = mpsc::sync_channel(QUEUED_READS);
-    std::thread::Builder::new().spawn(move || {
-        let mut buffer = vec![0; READ_BYTES];
-        loop {
-            match io::stdin().read(&mut buffer) {
-                Ok(length @ 1..) if sender.send(buffer[..length].to_vec()).is_ok() => {}
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                _ => return,
-            }
-        }
-    })?;
-    Ok(receiver)
-}
-
-fn forward(stdin: &Receiver<Vec<u8>>, process: &mut Process<'_>) {
-    while process.stdin.backlog_bytes() == 0 && !process.stdin.was_refused() {
-        match stdin.try_recv() {
-            Ok(bytes) => process.stdin.send(&bytes),
-            Err(TryRecvError::Disconnected) => return process.stdin.close(),
-            Err(TryRecvError::Empty) => return,
-        }
     }
 }

@@ -8,6 +8,7 @@ mod pool;
 mod result;
 mod runners;
 mod serve;
+mod stdin_relay;
 mod verdict;
 mod worker;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::build::{Language, Program};
+use crate::files::Content;
 use crate::model::{Limits, MIB, Usage};
 use crate::sys::supervisor::{Child, KillReason, Runtime};
 use crate::sys::{self, Ending};
@@ -30,6 +31,8 @@ pub struct RunResult {
     pub small_stack_bytes: Option<u64>,
     /// If its output is empty, some names of files that it left in its working folder.
     pub created_files: Vec<String>,
+    /// What it was sent from our stdin, unless that was very large.
+    pub relayed_input: Option<Content>,
 }
 
 impl RunResult {
@@ -59,6 +62,7 @@ impl RunResult {
             closed_stdout: child.closed_stdout,
             small_stack_bytes: if is_clean { None } else { small_stack(&program.limits) },
             created_files: Vec::new(),
+            relayed_input: None,
             stderr,
         })
     }

@@ -208,6 +208,7 @@ mod tests {
             closed_stdout: false,
             small_stack_bytes: None,
             created_files: Vec::new(),
+            relayed_input: None,
         };
         let mistake = |kind| Err(Mistake { kind, message: String::new() });
         let transcript = Transcript::default();
