@@ -15,8 +15,6 @@ use crate::model::MIB;
 use crate::sys::fs::ChangeStamp;
 
 const FILE_BYTES: u64 = 64 * MIB;
-/// Files here are many and seldom change, so they are compared without being read.
-const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
 
 /// What a compiler was given. Sources are absolute, and there may be none that it reads in place.
 #[derive(Clone, Copy)]
@@ -75,18 +73,17 @@ impl Dependencies {
 
     fn current_digest(&self, inputs: Inputs<'_>) -> String {
         let (paths, search) = (self.paths(inputs), SearchPath::of(inputs.flags));
-        let is_system = |path: &Path| SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
+        let is_local = |path: &&PathBuf| path.starts_with(inputs.folder()) || search.holds(path);
+        let (local, installed): (Vec<_>, Vec<_>) = paths.iter().partition(is_local);
         let mut key = Key::default();
-        for path in &paths {
-            if is_system(path) {
-                key.add_debug(path.metadata().ok().as_ref().map(ChangeStamp::of));
-            } else {
-                key.add(&files::head(path, FILE_BYTES).unwrap_or_default());
-            }
+        local.iter().for_each(|path| key.add(&files::head(path, FILE_BYTES).unwrap_or_default()));
+        // These are many and seldom change, so they are compared without being read.
+        for path in installed {
+            key.add_debug(path.metadata().ok().as_ref().map(ChangeStamp::of));
         }
         // A new file can hide one that was read, or change what `__has_include` says.
-        let local = inputs.sources.iter().chain(paths.iter().filter(|path| !is_system(path)));
-        let mentioned = local.flat_map(|path| search.files_in_source(path));
+        let mentioned =
+            inputs.sources.iter().chain(local).flat_map(|it| search.files_in_source(it));
         let namesakes = search.find(&[], paths.iter().flat_map(|p| p.file_name()).map(Into::into));
         key.add_debug(mentioned.chain(namesakes).map(|p| inputs.relative(&p)).collect::<Vec<_>>());
         key.finish()

@@ -19,7 +19,9 @@ const SEARCH_VARIABLES: [&str; 4] =
 
 /// What `sources` and `flags` mention, directly or through other files, in a stable order.
 pub fn local_files(sources: &[PathBuf], flags: &[OsString]) -> Vec<PathBuf> {
-    let search = SearchPath::of(flags);
+    let mut search = SearchPath::of(flags);
+    // NASM looks in the current folder.
+    search.0.extend(std::env::current_dir());
     let mut seen: BTreeSet<PathBuf> = sources.iter().flat_map(|path| path.canonicalize()).collect();
     let mut is_new = |path: &PathBuf| path.canonicalize().is_ok_and(|real| seen.insert(real));
     let mut found = sources.to_vec();
@@ -43,6 +45,10 @@ impl SearchPath {
             variables.iter().filter(|it| !it.is_empty()).flat_map(std::env::split_paths);
         let folders = paths_in(flags).chain(inherited.map(|path| Path::new(".").join(path)));
         Self(folders.flat_map(|path| path.canonicalize()).filter(|path| path.is_dir()).collect())
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        self.0.iter().any(|folder| path.canonicalize().is_ok_and(|real| real.starts_with(folder)))
     }
 
     /// Such as `cfg.h` for `--include=cfg.h`, and `libw.a` for `-lw`.

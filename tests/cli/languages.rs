@@ -162,6 +162,37 @@ fn the_gmp_rows_link_the_library_or_say_that_it_is_missing() {
     dir.write("b.c", "#include \"gmp.h\"\n").run(hidden).exits(2).complains("libgmp-dev");
 }
 
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn an_edited_assembly_include_causes_a_new_build() {
+    needs!("nasm");
+    let source = "global _start\n_start: mov eax, 1\nmov edi, 1\nmov rsi, word_\nmov edx, 4\n\
+                  syscall\nmov eax, 60\nxor edi, edi\nsyscall\nword_:\n%include \"word.mac\"\n";
+    let dir = TestDir::new();
+    dir.write("a.in", SAMPLE_LEVEL).write("src/a.asm", source);
+    for (word, status) in [("safe", 0), ("sure", 1)] {
+        dir.write("word.mac", format!("db '{word}'\n"));
+        dir.run("judge froggie src/a.asm --case a.in").exits(status);
+    }
+}
+
+#[test]
+fn an_edited_pascal_unit_or_include_causes_a_new_build() {
+    if !heavy("fpc") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("a.in", SAMPLE_LEVEL);
+    dir.write("a.pas", "uses\n  math,\n  start;\n{$I rest.inc}\nbegin writeln(A, B) end.");
+    for (start, rest, status) in
+        [("sa", "fe", 0), ("sa", "ne", 1), ("s", "afe", 0), ("c", "afe", 1)]
+    {
+        let unit = format!("unit start; interface const A = '{start}'; implementation end.");
+        dir.write("start.pas", unit).write("rest.inc", format!("const B = '{rest}';"));
+        dir.run("judge froggie a.pas --case a.in").exits(status);
+    }
+}
+
 const CONFIGURATION: &str = "config/callbluff/languages.toml";
 
 #[test]

@@ -29,13 +29,21 @@ checkers! {
         "#!/usr/bin/env ruby\nabort 'wrong: line 3'",
     light javascript: "node" "check.js" "throw 'x'" "console.error('wrong: line 3'); process.exit(1)",
     light php: "php" "check.php" "<?php f();" "<?php fwrite(STDERR, 'wrong: line 3'); exit(1);",
-    light perl: "perl" "check.pl" "$! = 1; die 'x'" "warn 'odd'; $! = 1; die \"wrong: line 3\\n\"",
+    light perl: "perl" "check.pl" "open(F, 'absent') or die $!" "warn 'odd'; $! = 1; die \"wrong: line 3\\n\"",
     light bash: "bash" "check.sh" "set -u; echo $x" "echo 'wrong: line 3' >&2; exit 1",
     light java: "javac" "Check.java"
         "class Check { public static void main(String[] a) { Integer.parseInt(\"x\"); } }"
         "class Check { public static void main(String[] a) {
             System.err.println(\"wrong: line 3\"); System.exit(1); } }",
-    heavy pypy: "pypy3" "check.pypy" "int('x')" "raise SystemExit('wrong: line 3')",
+    light rust: "rustc" "check.rs" "fn main() { panic!() }"
+        "fn main() { eprintln!(\"wrong: line 3\"); std::process::exit(1) }",
+    heavy go: "go" "check.go" "package main\nfunc main() { panic(1) }"
+        "package main\nimport \"os\"\nfunc main() { println(\"wrong: line 3\"); os.Exit(2) }",
+    heavy ocaml: "ocamlopt" "check.ml" "let () = failwith \"x\""
+        "let () = prerr_string \"wrong: line 3\"; exit 2",
+    heavy pascal: "fpc" "check.pas" "var f: text; begin assign(f, 'absent'); reset(f) end."
+        "begin writeln(stderr, 'wrong: line 3'); halt(2) end.",
+    light pypy: "pypy3" "check.pypy" "int('x')" "raise SystemExit('wrong: line 3')",
     heavy haskell: "ghc" "check.hs" "main = error \"x\"" "import System.Exit\nmain = die \"wrong: line 3\"",
     heavy scheme: "guile" "check.scm" "(car (read (open-input-string \"1\")))"
         "(display \"wrong: line 3\" (current-error-port)) (exit 1)",
