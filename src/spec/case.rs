@@ -126,6 +126,10 @@ impl Case {
         self.columns[var].set(row, value);
     }
 
+    pub(crate) fn swap(&mut self, var: VarId, a: usize, b: usize) {
+        self.columns[var].swap(a, b);
+    }
+
     /// The value of `var` as seen from a row of any scope that reaches it.
     #[inline]
     pub(crate) fn value(&self, var: VarId, at: At) -> Option<i128> {
@@ -192,6 +196,13 @@ impl Case {
         let end = self.row_count(scope).checked_add(count).filter(|&end| end <= MAX_ROWS)?;
         self.starts[scope].push(end as u32);
         Some(())
+    }
+
+    /// Gives `scope` its rows anew, from the lengths as they now are.
+    pub(crate) fn lay_out(&mut self, scope: ScopeId) -> Option<()> {
+        self.starts[scope].truncate(1);
+        (0..self.row_count(self.model.scopes[scope].parent))
+            .try_for_each(|row| self.add_rows(scope, self.expected_length(scope, row)?))
     }
 
     /// Works out the total `var` in one row of its scope. It is 0 if there is nothing to add.

@@ -7,6 +7,7 @@ use super::diagnostic::Span;
 use super::expr::{Condition, Undefined};
 use super::interval::Interval;
 use super::model::{Kind, Rule, VarId};
+use super::plan::Step;
 
 /// A broken rule.
 #[derive(Clone, Debug)]
@@ -49,6 +50,23 @@ impl Case {
             )
             .next()
             .map_or(Ok(()), Err)
+    }
+
+    /// Whether each list is as long as the layout says.
+    pub(crate) fn has_expected_lengths(&self) -> bool {
+        self.model.scopes.iter().enumerate().skip(1).all(|(scope, declared)| {
+            let is_expected =
+                |row| self.expected_length(scope, row) == Some(self.children(scope, row).len());
+            (0..self.row_count(declared.parent)).all(is_expected)
+        })
+    }
+
+    /// Works out the totals whose last values `step` gave.
+    pub(crate) fn complete_totals(&mut self, step: &Step) -> Result<(), Undefined> {
+        step.completes.iter().try_for_each(|&total| {
+            let rows = self.row_count(self.model.vars[total].scope);
+            (0..rows).try_for_each(|row| self.compute_total(total, row))
+        })
     }
 
     pub(super) fn compute_totals(&mut self) -> Result<(), Breach> {

@@ -34,6 +34,10 @@ impl Column {
         each_width!(self, values => values.get(row).copied().map(Into::into))
     }
 
+    pub fn swap(&mut self, a: usize, b: usize) {
+        each_width!(self, values => values.swap(a, b));
+    }
+
     /// Cuts the column, or fills it with zeros.
     pub fn resize(&mut self, rows: usize) {
         each_width!(self, values => values.resize(rows, 0));

@@ -261,7 +261,7 @@ impl Condition {
         vars
     }
 
-    fn walk(&self, visit: &mut impl FnMut(&Self)) {
+    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         if let Self::All(parts) | Self::Any(parts) = self {
             parts.iter().for_each(|part| part.walk(visit));
@@ -288,6 +288,13 @@ impl Condition {
             }
             _ => None,
         }
+    }
+
+    /// Whether it only orders two variables or constants, which leaves no gaps in an interval.
+    pub fn is_plain_order(&self) -> bool {
+        let Self::Compare(left, relation, right) = self else { return false };
+        let is_plain = |expr: &Expr| matches!(expr, Expr::Var(_) | Expr::Const(_));
+        *relation != Relation::Unequal && is_plain(left) && is_plain(right)
     }
 
     /// This condition as `var relation other`, if one side is just `var`.

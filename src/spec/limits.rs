@@ -14,3 +14,5 @@ pub const MAX_DECIMALS: u32 = 18;
 pub const MAX_CASE_BYTES: usize = 256 << 20;
 /// Values of one name in a case, or repetitions of one block.
 pub const MAX_ROWS: usize = 50_000_000;
+/// The same in a generated case, whatever its spec allows.
+pub const MAX_GENERATED_ROWS: usize = 10_000_000;

@@ -4,22 +4,27 @@
 
 pub(crate) mod bounds;
 pub(crate) mod case;
-mod check;
+pub(crate) mod check;
 mod check_property;
 mod column;
 mod consistency;
 mod constraint;
-mod diagnostic;
+mod coverage;
+pub(crate) mod diagnostic;
 pub(crate) mod disjoint_sets;
 pub(crate) mod expr;
 pub(crate) mod interval;
 pub mod limits;
+pub(crate) mod measure;
 pub(crate) mod model;
 mod narrow;
+pub(crate) mod plan;
 mod propagate;
 mod read;
 mod render;
 mod resolve;
+mod shrink;
+pub(crate) mod solver;
 mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -30,11 +35,18 @@ use std::sync::Arc;
 pub use case::Case;
 use consistency::Consistency;
 use constraint::Constraint;
+pub use coverage::{Coverage, Unreached};
 pub use diagnostic::Diagnostic;
 use diagnostic::{Fault, Source, Span};
+use expr::Expr;
 use interval::Interval;
 use limits::MAX_SPEC_BYTES;
-use model::Model;
+use measure::Role;
+pub use measure::{Complexity, Extent};
+use model::{Model, ScopeId};
+use plan::Step;
+use propagate::Propagator;
+pub use shrink::{Candidate, Shrinker};
 use syntax::Tree;
 pub use validate::Violation;
 
@@ -49,6 +61,12 @@ pub struct Spec {
     constraints: Vec<Constraint>,
     /// For each variable, an interval that holds all of its values in every valid input.
     pub(crate) domains: Vec<Interval>,
+    /// Over all constraints that those intervals leave unsettled.
+    propagator: Propagator,
+    /// The lengths and numbers of vertices that vary, each with the scope it is evaluated in.
+    pub(crate) sizes: Vec<(Expr, ScopeId)>,
+    pub(crate) roles: Vec<Role>,
+    pub(crate) steps: Vec<Step>,
 }
 
 impl Spec {
@@ -88,16 +106,23 @@ impl Spec {
         let consistency = Consistency { model: &model, constraints: &constraints, sources };
         let domains = consistency.domains()?;
         let warnings = tree.warnings.into_iter().chain(consistency.unused(&domains));
-        Ok(Self {
+        let sizes = measure::sizes(&model, &domains);
+        let is_open = |constraint: &Constraint| !constraint.condition.is_entailed(&domains);
+        let spec = Self {
             sources: sources.to_vec(),
             warnings: warnings
                 .take(MAX_WARNINGS)
                 .map(|fault| fault.into_warning(sources))
                 .collect(),
+            propagator: Propagator::of_all(&model, &constraints, is_open),
+            roles: measure::roles(&model, &sizes),
+            steps: Vec::new(),
             model: Arc::new(model),
             constraints,
             domains,
-        })
+            sizes,
+        };
+        Ok(Self { steps: plan::steps(&spec), ..spec })
     }
 
     /// A part of the spec as it was written.

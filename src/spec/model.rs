@@ -27,7 +27,7 @@ pub enum Kind {
     Character,
     Token,
     WordLength,
-    /// How often a `repeat` without a printed count repeats.
+    /// The length of a `repeat` or a list that does not print it.
     RepeatCount,
     /// The branch that an `either` took, from 1.
     Selector,
@@ -219,6 +219,14 @@ impl Model {
             {
                 Some(length)
             }
+            _ => None,
+        }
+    }
+
+    /// The variable that holds the length of `scope`, if the input does not print it.
+    pub fn unprinted_count(&self, scope: ScopeId) -> Option<VarId> {
+        match self.scopes[scope].length {
+            Expr::Var(count) if self.vars[count].kind == Kind::RepeatCount => Some(count),
             _ => None,
         }
     }

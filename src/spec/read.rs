@@ -154,6 +154,13 @@ impl<'a> Reader<'a> {
             }
             Field::Text(var) => self.text(field, *var, at)?,
             Field::List(scope, item) => {
+                if let Some(count) = self.model.unprinted_count(*scope) {
+                    let tokens = self
+                        .tokens
+                        .split(u8::is_ascii_whitespace)
+                        .filter(|token| !token.is_empty());
+                    self.case.set(count, at.row, tokens.count() as i128);
+                }
                 for row in self.counted_rows(*scope, at)? {
                     let at = self.enter(*scope, row);
                     self.field(item, at)?;

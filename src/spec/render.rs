@@ -27,10 +27,11 @@ impl Case {
         let (mut line, mut found) = (0, None);
         let at = At { scope: self.model.vars[var].scope, row };
         let related = |field: &Field, from: At| self.field_holds(field, from, var, at);
-        let is_hidden = matches!(self.model.vars[var].kind, Kind::RepeatCount | Kind::Selector);
+        let counts = |scope| self.model.unprinted_count(scope) == Some(var);
         self.each_line(&self.model.layout, At::ROOT, &mut |fields, from| {
             line += 1;
-            let is_inside = is_hidden && self.row_in(at.scope, from) == Some(row);
+            let is_inside = self.model.ancestry(from.scope).any(counts)
+                && self.row_in(at.scope, from) == Some(row);
             if is_inside || fields.iter().any(|field| related(field, from)) {
                 found = Some(line);
             }
@@ -41,6 +42,7 @@ impl Case {
     fn field_holds(&self, field: &Field, from: At, var: VarId, at: At) -> bool {
         match field {
             Field::Literal(_) => false,
+            Field::List(scope, _) if self.model.unprinted_count(*scope) == Some(var) => from == at,
             Field::List(_, item) => self.field_holds(item, from, var, at),
             Field::Value(other) | Field::Text(other) => {
                 (*other == var || self.model.word_length(*other) == Some(var))

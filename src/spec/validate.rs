@@ -1,10 +1,12 @@
 //! Validates an input, and says what is wrong with one that is not valid.
 
+use std::collections::BTreeSet;
+
 use super::Spec;
 use super::case::{At, Case};
 use super::check::{Breach, Reason};
 use super::limits::{MAX_CASE_BYTES, MAX_ROWS};
-use super::model::{Field, Kind, ROOT, VarId};
+use super::model::{Field, Item, Kind, ROOT, VarId};
 use super::read::{Mismatch, Reader};
 
 const MAX_QUOTED_CHARACTERS: usize = 40;
@@ -45,6 +47,18 @@ impl Spec {
                 Err(Violation { line: count + 1, message: "an empty line is missing".to_owned() })
             }
             false => Ok(case),
+        }
+    }
+
+    /// Whether the bytes of a case that obeys the rules are valid. They may not be where the
+    /// layout leaves the reader a choice, and the reader chooses otherwise.
+    pub(crate) fn reads_back(&self, input: &[u8]) -> Result<(), Violation> {
+        let mut vars = self.model.vars.iter().zip(&self.domains);
+        let has_empty_words =
+            vars.any(|(var, domain)| var.kind == Kind::WordLength && domain.lo == 0);
+        match has_empty_words || self.model.layout.iter().any(is_ambiguous) {
+            true => self.read_strict(input).map(drop),
+            false => Ok(()),
         }
     }
 
@@ -185,6 +199,25 @@ impl Spec {
     }
 }
 
+fn is_ambiguous(item: &Item) -> bool {
+    match item {
+        Item::Line(_) => false,
+        Item::Repeat { body, .. } => body.iter().any(is_ambiguous),
+        Item::OpenRepeat { .. } => true,
+        Item::Either(either) => {
+            let tags = either.branches.iter().filter_map(|branch| match &branch[0] {
+                Item::Line(fields) => match fields.first() {
+                    Some(Field::Literal(tag)) => Some(tag),
+                    _ => None,
+                },
+                _ => None,
+            });
+            tags.collect::<BTreeSet<_>>().len() < either.branches.len()
+                || either.branches.iter().flatten().any(is_ambiguous)
+        }
+    }
+}
+
 fn spacing_problem(line: &[u8]) -> Option<&'static str> {
     Some(match line {
         [.., b'\r', b'\n'] => "the line ends in CRLF",
@@ -237,7 +270,6 @@ fn show_value(case: &Case, var: VarId, row: usize, as_word: bool) -> String {
     }
     match (case.get(var, row), &model.vars[var].kind) {
         (None, _) => label(case, var, at),
-        (Some(value), Kind::RepeatCount) => format!("repeating {value} times"),
         (Some(value), Kind::Character) => {
             format!("{} = {}", label(case, var, at), quote(model.show(var, value).as_bytes()))
         }

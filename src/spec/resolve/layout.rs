@@ -34,18 +34,28 @@ impl Resolver<'_> {
                 Ok(Item::Repeat { scope, body: self.block(body, scope)? })
             }
             syntax::Item::OpenRepeat { min, max, body } => {
-                let span = min.span.to(max.span);
-                let (min, max) = (self.length(min, parent)?, self.length(max, parent)?);
-                let count = self.new_var("repeats", Kind::RepeatCount, parent, span)?;
-                for (relation, bound) in [(Relation::AtLeast, min.clone()), (Relation::AtMost, max)]
-                {
-                    self.add_rule(Condition::Compare(Expr::Var(count), relation, bound), span)?;
-                }
-                let scope = self.scope(Expr::Var(count), parent, span);
+                let (scope, count, min) = self.open_scope("repeats", min, max, parent)?;
                 Ok(Item::OpenRepeat { scope, count, min, body: self.block(body, scope)? })
             }
             syntax::Item::Either { branches, span } => self.either(branches, parent, *span),
         }
+    }
+
+    /// A scope whose length is not printed, the variable for that length, and its lower bound.
+    fn open_scope(
+        &mut self,
+        name: &str,
+        min: &Term,
+        max: &Term,
+        parent: ScopeId,
+    ) -> Result<(ScopeId, VarId, Expr), Fault> {
+        let span = min.span.to(max.span);
+        let (min, max) = (self.length(min, parent)?, self.length(max, parent)?);
+        let count = self.new_var(name, Kind::RepeatCount, parent, span)?;
+        for (relation, bound) in [(Relation::AtLeast, min.clone()), (Relation::AtMost, max)] {
+            self.add_rule(Condition::Compare(Expr::Var(count), relation, bound), span)?;
+        }
+        Ok((self.scope(Expr::Var(count), parent, span), count, min))
     }
 
     fn either(
@@ -82,6 +92,11 @@ impl Resolver<'_> {
             syntax::Field::Literal(token) => Ok(Field::Literal(token.clone())),
             syntax::Field::Name { name, lengths } if lengths.len() < 2 => {
                 self.field(name, lengths.first(), scope)
+            }
+            syntax::Field::OpenList { name, min, max } => {
+                let (list, ..) =
+                    self.open_scope(&format!("length of {}", name.text), min, max, scope)?;
+                Ok(Field::List(list, Box::new(self.field(name, None, list)?)))
             }
             syntax::Field::Name { name, .. } => Err(Fault::new(
                 name.span,

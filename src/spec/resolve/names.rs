@@ -41,7 +41,9 @@ fn declare(items: &[Item], types: &mut Types) {
     for item in items {
         match item {
             Item::Line(fields) => types.extend(fields.iter().filter_map(|field| match field {
-                Field::Name { name, .. } => Some((name.text.clone(), Type::default())),
+                Field::Name { name, .. } | Field::OpenList { name, .. } => {
+                    Some((name.text.clone(), Type::default()))
+                }
                 Field::Literal(_) => None,
             })),
             Item::Repeat { body, .. } | Item::OpenRepeat { body, .. } => declare(body, types),

@@ -77,9 +77,7 @@ impl Parser<'_> {
         loop {
             let span = self.span();
             match self.peek().clone() {
-                Token::Break | Token::End | Token::Keyword("where") | Token::Symbol('}') => {
-                    return Ok(Item::Line(fields));
-                }
+                _ if self.at_line_end() => return Ok(Item::Line(fields)),
                 Token::Name(text) => fields.push(self.declaration(Name { text, span })?),
                 Token::Text(text) => {
                     self.at += 1;
@@ -98,6 +96,13 @@ impl Parser<'_> {
         }
     }
 
+    fn at_line_end(&self) -> bool {
+        matches!(
+            self.peek(),
+            Token::Break | Token::End | Token::Keyword("where") | Token::Symbol('}')
+        )
+    }
+
     fn numeric_literal(&mut self, sign: &str) -> Result<Field, Fault> {
         let span = self.span();
         self.at += 1;
@@ -111,7 +116,17 @@ impl Parser<'_> {
         self.at += 1;
         let mut lengths = Vec::new();
         while self.eat_symbol('[') {
-            lengths.push(self.enclosed(']')?);
+            let length = self.nested(Self::term)?;
+            if lengths.is_empty() && self.eat(&Token::Range) {
+                let max = self.enclosed(']')?;
+                if !self.at_line_end() {
+                    let hint = "a list whose length is not printed takes the rest of its line";
+                    return Err(self.expected("the end of the line", hint));
+                }
+                return Ok(Field::OpenList { name, min: length, max });
+            }
+            self.close(']')?;
+            lengths.push(length);
         }
         Ok(Field::Name { name, lengths })
     }

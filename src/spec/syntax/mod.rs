@@ -35,7 +35,16 @@ pub enum Item {
 #[derive(Debug)]
 pub enum Field {
     Literal(String),
-    Name { name: Name, lengths: Vec<Term> },
+    Name {
+        name: Name,
+        lengths: Vec<Term>,
+    },
+    /// `a[1..9]`
+    OpenList {
+        name: Name,
+        min: Term,
+        max: Term,
+    },
 }
 
 #[derive(Clone, Debug)]

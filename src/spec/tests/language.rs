@@ -20,6 +20,8 @@ fn assert_reads(text: &str, valid: &[&str], invalid: &[&str]) {
 
 #[test]
 fn layouts() {
+    assert_reads("x a[0..2] where 1 <= x, a <= 9", &["1", "1 2 3"], &["1 2 3 4", "1 0"]);
+    assert_reads("w[1..3] where w in [ab]; 1 <= |w| <= 2", &["a ab"], &["", "aaa"]);
     assert_reads(
         "k a[k] where 0 <= k <= 3; 1 <= a <= 9",
         &["0", "2 4 5"],
