@@ -3,6 +3,7 @@
 mod bluff;
 mod froggie;
 pub mod rng;
+pub mod spec;
 #[cfg(test)]
 mod tests;
 

@@ -14,6 +14,7 @@ mod model;
 mod problem;
 mod report;
 mod run;
+mod spec;
 mod stress;
 mod sys;
 mod tui;

@@ -39,13 +39,13 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(
-        generator: &'a Generator<'_>,
+        generator: &'a Generator,
         aim: &'a Aim,
         domains: &'a [Interval],
         rng: &'a mut Rng,
     ) -> Self {
         Self {
-            spec: generator.spec,
+            spec: &generator.spec,
             graphs: &generator.graphs,
             aim,
             domains,
@@ -65,7 +65,7 @@ impl<'a> Builder<'a> {
         let mut is_laid_out = vec![false; model.scopes.len()];
         is_laid_out[ROOT] = true;
         let mut filled_ends = Vec::new();
-        for step in &spec.steps {
+        for step in spec.steps.iter() {
             self.lay_out(step.group.scope, &mut is_laid_out)?;
             match self.graphs.iter().find(|graph| graph.ends[0] == step.var) {
                 _ if filled_ends.contains(&step.var) => {}

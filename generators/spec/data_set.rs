@@ -17,7 +17,7 @@ const TRIES_PER_BOUND: usize = 8;
 
 /// Yields different cases, the small ones first. Each is made when it is asked for.
 pub struct DataSet<'a> {
-    generator: &'a Generator<'a>,
+    generator: &'a Generator,
     rng: Rng,
     /// Each aim, and whether its case is kept only if it reaches a new bound.
     aims: VecDeque<(Aim, Option<Unreached>)>,
@@ -27,14 +27,14 @@ pub struct DataSet<'a> {
     seen: HashSet<u64>,
 }
 
-impl Generator<'_> {
+impl Generator {
     pub fn data_set(&self, seed: u64) -> DataSet<'_> {
         let mut rng = Rng::new("spec data set", seed, 0);
         let ends = (0..self.spec.model.vars.len()).map(|var| (var, Side::Lower)).collect();
         let mut aims = vec![Aim { ends, ..Aim::largest() }];
         for size in SMALL_SIZES {
             let small =
-                Aim { length: Some(Length::Longest), ..schedule::tiny(self.spec, size, &mut rng) };
+                Aim { length: Some(Length::Longest), ..schedule::tiny(&self.spec, size, &mut rng) };
             aims.push(Aim { magnitude: if size % 2 == 0 { u128::MAX } else { 10 }, ..small });
         }
         aims.extend(self.extremes.iter().cloned());
@@ -43,7 +43,7 @@ impl Generator<'_> {
             rng,
             aims: aims.into_iter().map(|aim| (aim, None)).collect(),
             has_aimed_at_bounds: false,
-            coverage: Coverage::new(self.spec),
+            coverage: Coverage::new(&self.spec),
             hasher: RandomState::new(),
             seen: HashSet::new(),
         }
@@ -58,7 +58,7 @@ impl DataSet<'_> {
 
     /// Sends the names of a bound to their ends, in each combination, and then all names at random.
     fn aim_at(&mut self, bound: &Unreached) {
-        let spec = self.generator.spec;
+        let spec = &self.generator.spec;
         let named: Vec<_> = bound.vars.iter().flat_map(|&var| spec.model.inputs(var)).collect();
         for attempt in 0..TRIES_PER_BOUND {
             let side = |is_upper| if is_upper { Side::Upper } else { Side::Lower };

@@ -226,7 +226,7 @@ impl Builder<'_> {
             }
             let vertices = self.vertices(graph, owner_row, rows.len()).ok_or_else(blame)?;
             let owner = At { scope: graph.group.owner, row: owner_row };
-            let mut domains = spec.domains.clone();
+            let mut domains = spec.domains.to_vec();
             for &var in second.outer.iter().chain(&first.outer) {
                 domains[var] = self.case.value(var, owner).map_or(domains[var], Interval::point);
             }

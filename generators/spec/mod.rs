@@ -22,7 +22,11 @@ use crate::generators::rng::Rng;
 use crate::spec::{Candidate, Case, Extent, Shrinker, Spec};
 use aim::Aim;
 use build::Builder;
-pub use data_set::DataSet;
+use letters::Letters;
+use numbers::Numbers;
+use patterns::Pattern;
+use sizes::Tests;
+
 
 /// How often a case is started afresh before the generator gives up on a rule.
 const MAX_ATTEMPTS: u32 = 60;
@@ -46,30 +50,34 @@ pub struct Unmet {
     pub rule: String,
 }
 
-pub struct Generator<'a> {
-    spec: &'a Spec,
+pub struct Generator { spec: Spec,
     /// One aim for each shape that the spec can take, at the largest size.
     extremes: Vec<Aim>,
     graphs: Vec<graph::Graph>,
 }
 
-impl<'a> Generator<'a> {
-    pub fn new(spec: &'a Spec) -> Self {
+impl Generator { pub fn new(spec: &Spec) -> Self {
         let graphs = graph::find(spec);
-        Self { spec, extremes: schedule::extremes(spec, &graphs), graphs }
-    }
+        Self { spec: spec.clone(), extremes: schedule::extremes(spec, &graphs), graphs } }
+
+    pub fn spec(&self) -> &Spec { &self.spec }
 
     /// Case `index` of a run that starts tiny and soon tries the extremes, within `caps`. A case
     /// exceeds a cap only where the rules leave no choice. It depends on nothing but the arguments.
     pub fn case(&self, seed: u64, index: u64, caps: Extent) -> Result<Generated, Unmet> {
         let mut rng = Rng::new("spec", seed, index);
-        let aim = schedule::aim(self.spec, &self.extremes, index, caps, &mut rng);
+        let aim = schedule::aim(&self.spec, &self.extremes, index, caps, &mut rng);
         self.aimed(aim, caps, &mut rng)
     }
 
-    /// A case that is as large as `caps` allow in both size and magnitude, in a random shape.
+    /// A case that is as large as `caps` allow in both size and magnitude. Case 0 has
+    /// random values near the cap, and any other a random shape.
     pub fn case_at(&self, seed: u64, index: u64, caps: Extent) -> Result<Generated, Unmet> {
-        let aim = Aim { size: caps.size, magnitude: caps.magnitude, ..Aim::largest() };
+        let mut aim = Aim { size: caps.size, magnitude: caps.magnitude, ..Aim::largest() };
+        if index == 0 {
+            (aim.numbers, aim.pattern) = (Some(Numbers::NearLargest), Some(Pattern::Random));
+            (aim.letters, aim.tests) = (Some(Letters::All), Some(Tests::Few));
+        }
         self.aimed(aim, caps, &mut Rng::new("spec at caps", seed, index))
     }
 
@@ -77,7 +85,7 @@ impl<'a> Generator<'a> {
     pub fn tiniest(&self) -> Vec<Case> {
         let draw = |index| {
             let mut rng = Rng::new("spec tiniest", 0, index);
-            let aim = schedule::tiny(self.spec, 1 + index % 3, &mut rng);
+            let aim = schedule::tiny(&self.spec, 1 + index % 3, &mut rng);
             self.aimed(aim, Extent::UNLIMITED, &mut rng).ok()
         };
         let mut seen = HashSet::new();
@@ -92,7 +100,7 @@ impl<'a> Generator<'a> {
     /// They stay within `caps`, and may go on without end.
     pub fn below<'s>(
         &'s self,
-        shrinker: &'s Shrinker<'_>,
+        shrinker: &'s Shrinker,
         seed: u64,
         caps: Extent,
     ) -> impl Iterator<Item = Candidate> + Send + 's {
@@ -110,7 +118,7 @@ impl<'a> Generator<'a> {
     }
 
     fn aimed(&self, mut aim: Aim, caps: Extent, rng: &mut Rng) -> Result<Generated, Unmet> {
-        let capped = sizes::capped_domains(self.spec, caps);
+        let capped = sizes::capped_domains(&self.spec, caps);
         let mut failures = Vec::new();
         for attempt in 0..MAX_ATTEMPTS {
             // Propagation cannot see every way in which the caps leave no room.
@@ -120,7 +128,7 @@ impl<'a> Generator<'a> {
                 Ok(generated) => return Ok(generated),
                 Err(rule) => failures.push(rule),
             }
-            aim = aim.relaxed(self.spec, attempt, rng);
+            aim = aim.relaxed(&self.spec, attempt, rng);
         }
         let commonest = failures
             .iter()

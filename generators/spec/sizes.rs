@@ -143,7 +143,7 @@ pub fn capped_domains(spec: &Spec, caps: Extent) -> Cow<'_, [Interval]> {
     let all: Vec<_> =
         limits.iter().map(|&(expr, value)| (expr, interval(value, cap_of(value)))).collect();
     Cow::Owned(spec.restricted(&spec.domains, &all).unwrap_or_else(|| {
-        limits.iter().fold(spec.domains.clone(), |domains, &(expr, value)| {
+        limits.iter().fold(spec.domains.to_vec(), |domains, &(expr, value)| {
             let least = if value.is_some() { 0 } else { expr.range(&domains).lo.max(0) as u128 };
             let mut looser = std::iter::successors(Some(cap_of(value).max(least)), |cap| {
                 cap.checked_add(cap / 2 + 1)

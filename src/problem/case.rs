@@ -25,6 +25,8 @@ pub struct TestCase {
     pub options: Arc<CaseOptions>,
     /// Things to tell the user about this case, such as why it is disputed.
     pub notes: Vec<String>,
+    /// What a spec's generator aimed at, such as `n = 200000, a sorted`.
+    pub shape: Option<String>,
     /// It was made from the same description that the in-process validator checks.
     pub is_valid_by_construction: bool,
     /// The input is only a seed or a test number, from which the interactor makes the real case.
@@ -68,6 +70,7 @@ impl TestCase {
             path: None,
             options: Arc::default(),
             notes: Vec::new(),
+            shape: None,
             is_valid_by_construction: false,
             is_seed: false,
             judge_error: None,

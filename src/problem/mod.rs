@@ -9,6 +9,7 @@ mod evaluator;
 pub mod explain;
 mod generator;
 mod group;
+mod input_spec;
 pub mod interaction;
 mod judge_program;
 mod points;
@@ -32,6 +33,7 @@ pub use convention::Convention;
 pub use evaluator::{AnswerUse, Evaluator};
 pub use generator::{Generator, ProgramGenerator};
 pub use group::{Aggregation, Group, Node, TestData};
+pub use input_spec::{InputSpec, ReferenceScope, SpecShrinker};
 pub use judge_program::{JudgeProgram, JudgeProgramSpec, Role};
 pub use points::{CheckerScore, Points};
 pub use program_evaluator::ProgramEvaluator;
@@ -64,6 +66,7 @@ pub struct Problem {
     /// Runs in process, before the `validator_programs`.
     pub validator: Option<Box<dyn Validator>>,
     pub validator_programs: Vec<Arc<JudgeProgram>>,
+    pub input_spec: Option<Arc<InputSpec>>,
     pub shrinker: Box<dyn Shrinker>,
     pub visualizer: Option<Box<dyn Visualizer>>,
     pub submission_builder: Option<Arc<dyn SubmissionBuilder>>,
@@ -122,6 +125,7 @@ impl Problem {
             generator: None,
             validator: None,
             validator_programs: Vec::new(),
+            input_spec: None,
             shrinker: Box::new(TextShrinker { has_validator: false }),
             visualizer: None,
             submission_builder: None,

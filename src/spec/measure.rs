@@ -38,6 +38,14 @@ pub struct Complexity {
     disorder: u128,
 }
 
+impl Complexity {
+    /// Words that compare lexicographically as complexities do.
+    pub fn to_words(self) -> Vec<u64> {
+        let halves = [self.sizes, self.distance, self.disorder].map(|part| [(part >> 64) as u64, part as u64]);
+        [&[self.values as u64], halves.as_flattened()].concat()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// It decides a length or a number of vertices.

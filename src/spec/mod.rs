@@ -52,21 +52,21 @@ pub use validate::Violation;
 
 const MAX_WARNINGS: usize = 10;
 
-/// A parsed spec whose names all have bounds.
+/// A parsed spec whose names all have bounds. A clone shares all of its parts.
 #[derive(Clone, Debug)]
 pub struct Spec {
-    sources: Vec<Source>,
-    warnings: Vec<Diagnostic>,
+    sources: Arc<[Source]>,
+    warnings: Arc<[Diagnostic]>,
     pub(crate) model: Arc<Model>,
-    constraints: Vec<Constraint>,
+    constraints: Arc<[Constraint]>,
     /// For each variable, an interval that holds all of its values in every valid input.
-    pub(crate) domains: Vec<Interval>,
+    pub(crate) domains: Arc<[Interval]>,
     /// Over all constraints that those intervals leave unsettled.
-    propagator: Propagator,
+    propagator: Arc<Propagator>,
     /// The lengths and numbers of vertices that vary, each with the scope it is evaluated in.
-    pub(crate) sizes: Vec<(Expr, ScopeId)>,
-    pub(crate) roles: Vec<Role>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) sizes: Arc<[(Expr, ScopeId)]>,
+    pub(crate) roles: Arc<[Role]>,
+    pub(crate) steps: Arc<[Step]>,
 }
 
 impl Spec {
@@ -77,7 +77,7 @@ impl Spec {
 
     /// This spec with more rules, such as a subtask's.
     pub fn with_rules(&self, origin: &str, rules: &str) -> Result<Self, Diagnostic> {
-        Self::build(self.sources.clone(), origin, rules)
+        Self::build(self.sources.to_vec(), origin, rules)
     }
 
     /// What is read as written but may be a slip.
@@ -109,20 +109,17 @@ impl Spec {
         let sizes = measure::sizes(&model, &domains);
         let is_open = |constraint: &Constraint| !constraint.condition.is_entailed(&domains);
         let spec = Self {
-            sources: sources.to_vec(),
+            sources: sources.into(),
             warnings: warnings
                 .take(MAX_WARNINGS)
                 .map(|fault| fault.into_warning(sources))
                 .collect(),
-            propagator: Propagator::of_all(&model, &constraints, is_open),
-            roles: measure::roles(&model, &sizes),
-            steps: Vec::new(),
-            model: Arc::new(model),
-            constraints,
-            domains,
-            sizes,
+            propagator: Propagator::of_all(&model, &constraints, is_open).into(),
+            roles: measure::roles(&model, &sizes).into(),
+            steps: Arc::default(),
+            model: Arc::new(model), constraints: constraints.into(), domains: domains.into(), sizes: sizes.into(),
         };
-        Ok(Self { steps: plan::steps(&spec), ..spec })
+        Ok(Self { steps: plan::steps(&spec).into(), ..spec })
     }
 
     /// A part of the spec as it was written.

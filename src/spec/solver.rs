@@ -356,7 +356,7 @@ impl Spec {
         var: VarId,
         interval: Interval,
     ) -> Interval {
-        let mut domains = self.domains.clone();
+        let mut domains = self.domains.to_vec();
         load(case, &rule.vars, at, &mut domains);
         domains[var] = interval;
         narrower(self, &mut domains).enforce(&rule.condition);

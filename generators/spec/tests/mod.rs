@@ -29,6 +29,6 @@ fn text(generated: &Generated) -> &str {
 }
 
 #[track_caller]
-fn generate(generator: &Generator<'_>, index: u64, caps: Extent) -> Generated {
+fn generate(generator: &Generator, index: u64, caps: Extent) -> Generated {
     generator.case(1, index, caps).unwrap_or_else(|unmet| panic!("case {index}: {unmet}"))
 }

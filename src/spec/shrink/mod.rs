@@ -21,34 +21,34 @@ type Cursor = (usize, usize);
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub input: Vec<u8>,
-    case: Case,
-    complexity: Complexity,
-    cursor: Cursor,
+    /// The shrinker as it is once this candidate is adopted.
+    pub shrinker: Shrinker,
 }
 
 /// Holds the simplest failing case so far. The caller runs the candidates, in order or in batches,
 /// adopts the earliest that still fails, and asks again until none does.
 #[derive(Clone, Debug)]
-pub struct Shrinker<'a> {
-    spec: &'a Spec,
+pub struct Shrinker { spec: Spec,
     best: Case,
     complexity: Complexity,
     /// The edit that was adopted last. Those before it have just been tried.
     cursor: Cursor,
 }
 
-impl<'a> Shrinker<'a> {
-    pub fn new(spec: &'a Spec, case: Case) -> Self {
-        Self { spec, complexity: spec.complexity(&case), best: case, cursor: (0, 0) }
+impl Shrinker { pub fn new(spec: &Spec, case: Case) -> Self {
+        Self { spec: spec.clone(), complexity: spec.complexity(&case), best: case, cursor: (0, 0) }
     }
 
     pub fn best(&self) -> &Case {
         &self.best
     }
 
+    pub fn complexity(&self) -> Complexity {
+        self.complexity
+    }
+
     pub fn adopt(&mut self, candidate: Candidate) {
-        let Candidate { case, complexity, cursor, .. } = candidate;
-        (self.best, self.complexity, self.cursor) = (case, complexity, cursor);
+        *self = candidate.shrinker;
     }
 
     /// Each edit once, the boldest first, but starting at the one adopted last. A candidate is
@@ -64,7 +64,7 @@ impl<'a> Shrinker<'a> {
         let (hasher, mut seen) = (RandomState::new(), HashSet::new());
         later
             .chain(earlier)
-            .filter_map(|(cursor, edit)| self.candidate(edit.apply(self.spec, &self.best)?, cursor))
+            .filter_map(|(cursor, edit)| self.candidate(edit.apply(&self.spec, &self.best)?, cursor))
             .filter(move |candidate| seen.insert(hasher.hash_one(&candidate.input)))
     }
 
@@ -75,8 +75,7 @@ impl<'a> Shrinker<'a> {
 
     fn edits(&self, pass: usize) -> impl Iterator<Item = (Cursor, Edit)> + Send + '_ {
         let edits = PASSES[pass](edits::Subject {
-            spec: self.spec,
-            case: &self.best,
+            spec: &self.spec, case: &self.best,
             values: self.complexity.values,
         });
         edits.enumerate().map(move |(index, edit)| ((pass, index), edit))
@@ -85,11 +84,6 @@ impl<'a> Shrinker<'a> {
     fn candidate(&self, case: Case, cursor: Cursor) -> Option<Candidate> {
         let complexity = self.spec.complexity(&case);
         let input = (complexity < self.complexity).then(|| case.render())?;
-        self.spec.reads_back(&input).is_ok().then_some(Candidate {
-            input,
-            case,
-            complexity,
-            cursor,
-        })
+        self.spec.reads_back(&input).is_ok().then_some(Candidate { input, shrinker: Self { spec: self.spec.clone(), best: case, complexity, cursor } })
     }
 }

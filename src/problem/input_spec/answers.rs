@@ -1,0 +1,234 @@
+//! Keeps a reference from the cases that it cannot handle. Those are judged without an answer.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::cases::Cases;
+use super::reach::{Knowledge, Reach};
+use super::{ReferenceScope, bounded_bytes};
+use crate::build::Program;
+use crate::files::Content;
+use crate::model::{JudgeFailure, MIB, Outcome};
+use crate::problem::{AnswerUse, CaseOptions, Evaluator, JudgeProgram, TestCase};
+use crate::run::Worker;
+use crate::spec::{Extent, Spec};
+
+/// The CPU time that counts as quick, and as much again for each `BYTES_PER_ALLOWANCE` of input.
+const ALLOWANCE: Duration = Duration::from_secs(2);
+/// The same in a search, where a slow answer costs the time of many cases.
+const HURRIED_ALLOWANCE: Duration = Duration::from_millis(150);
+const BYTES_PER_ALLOWANCE: u64 = MIB / 4;
+/// A real case may be harder than those that the reference was tried on.
+const MARGIN: u32 = 3;
+/// Up to this size a reference is tried on two cases at each step, and past it on one.
+const MAX_TWICE_TRIED: u64 = 64;
+/// How many cases are drawn for a step, if validator programs reject them.
+const MAX_DRAWS: u64 = 12;
+/// A reference that crashes on a case this small is broken, not past its reach.
+const TINY: Extent = Extent { size: 3, magnitude: 10 };
+const UNCHECKED: &str = "the case is past the reference's reach, so its output is not checked";
+
+pub struct Answers {
+    cases: Arc<Cases>,
+    /// The cases that the user allows. Without it, the reach is learnt.
+    allowed: Option<Spec>,
+    reach: Mutex<Reach>,
+    /// Held by the one worker that is trying the next step.
+    learning: Mutex<()>,
+    is_hurried: AtomicBool,
+    /// How long the reference takes on the smallest case.
+    start_up: OnceLock<Duration>,
+    first_crash: OnceLock<String>,
+}
+
+/// An evaluator that asks `answers` before it runs the reference.
+struct Guarded {
+    inner: Box<dyn Evaluator>,
+    answers: Arc<Answers>,
+}
+
+/// The reference, and the way to get an answer from it.
+struct Asking<'a> {
+    evaluator: &'a dyn Evaluator,
+    reference: &'a JudgeProgram,
+    program: &'a Program,
+}
+
+impl Asking<'_> {
+    /// A problem with several passes keeps no answer, and an empty one marks the case as in reach.
+    fn ask(&self, worker: &mut Worker, program: &Program, case: &TestCase) -> Result<Content> {
+        let answer = self.evaluator.make_answer(worker, self.reference, program, case)?;
+        Ok(answer.unwrap_or(Content::EMPTY))
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Answers {
+    pub fn new(scope: ReferenceScope, cases: &Arc<Cases>) -> Option<Self> {
+        let allowed = match scope {
+            ReferenceScope::All => return None,
+            ReferenceScope::Learnt => None,
+            ReferenceScope::Within(allowed) => Some(allowed),
+        };
+        let spec = cases.generator.spec();
+        Some(Self {
+            cases: Arc::clone(cases),
+            allowed,
+            reach: Mutex::new(Reach::new(spec.smallest_size(), spec.largest())),
+            learning: Mutex::default(),
+            is_hurried: AtomicBool::new(false),
+            start_up: OnceLock::new(),
+            first_crash: OnceLock::new(),
+        })
+    }
+
+    pub fn guard(self: Arc<Self>, inner: Box<dyn Evaluator>) -> Box<dyn Evaluator> {
+        Box::new(Guarded { inner, answers: self })
+    }
+
+    /// From now on, waits only a moment for an answer.
+    pub fn hurry(&self) {
+        self.is_hurried.store(true, Ordering::Relaxed);
+    }
+
+    /// How the reference first failed other than by being slow, if it did.
+    pub fn first_crash(&self) -> Option<&str> {
+        self.first_crash.get().map(String::as_str)
+    }
+
+    fn answer(&self, worker: &mut Worker, asking: &Asking<'_>, case: &TestCase) -> Result<Option<Content>> {
+        let input = bounded_bytes(&case.input)?;
+        let spec = self.allowed.as_ref().unwrap_or(self.cases.generator.spec());
+        let Ok(parsed) = spec.read(&input) else { return Ok(None) };
+        if self.allowed.is_some() {
+            return asking.ask(worker, asking.program, case).map(Some);
+        }
+        let extent = spec.measure(&parsed);
+        if !self.learn(worker, asking, extent)? {
+            return Ok(None);
+        }
+        let answer = self.ask(worker, asking, case, extent, MARGIN)?;
+        if answer.is_none() {
+            locked(&self.reach).record(extent, false);
+        }
+        Ok(answer)
+    }
+
+    /// Whether `extent` is within reach, after any steps that it takes to find out.
+    fn learn(&self, worker: &mut Worker, asking: &Asking<'_>, extent: Extent) -> Result<bool> {
+        let mut turn = None;
+        loop {
+            let known = locked(&self.reach).of(extent);
+            match known {
+                Knowledge::Within => return Ok(true),
+                Knowledge::Past => return Ok(false),
+                // The worker that had the turn may have learnt more meanwhile.
+                Knowledge::Try(_) if turn.is_none() => turn = Some(locked(&self.learning)),
+                Knowledge::Try(step) => {
+                    let is_quick = self.is_quick_at(worker, asking, step)?;
+                    locked(&self.reach).record(step, is_quick);
+                    turn = None;
+                }
+            }
+        }
+    }
+
+    fn is_quick_at(&self, worker: &mut Worker, asking: &Asking<'_>, step: Extent) -> Result<bool> {
+        let mut wanted = if step.size <= MAX_TWICE_TRIED { 2 } else { 1 };
+        for index in 0..MAX_DRAWS {
+            let Ok(generated) = self.cases.generator.case_at(step.size, index, step) else { break };
+            let Ok(case) = self.cases.filter(worker, generated)? else { continue };
+            if self.ask(worker, asking, &case, step, 1)?.is_none() {
+                return Ok(false);
+            }
+            wanted -= 1;
+            if wanted == 0 {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// The evaluator's answer, unless the reference is too slow for the case or fails on it.
+    fn ask(
+        &self,
+        worker: &mut Worker,
+        asking: &Asking<'_>,
+        case: &TestCase,
+        extent: Extent,
+        margin: u32,
+    ) -> Result<Option<Content>> {
+        let program = asking.program;
+        let started = Instant::now();
+        let Some(&start_up) = self.start_up.get() else {
+            let answer = asking.ask(worker, program, case)?;
+            self.start_up.get_or_init(|| started.elapsed());
+            return Ok(Some(answer));
+        };
+        let allowance = if self.is_hurried.load(Ordering::Relaxed) { HURRIED_ALLOWANCE } else { ALLOWANCE };
+        let for_input = allowance.mul_f64(case.input.size()? as f64 / BYTES_PER_ALLOWANCE as f64);
+        let cpu = ((allowance + for_input) * margin + start_up * 2).min(program.limits.cpu);
+        match asking.ask(worker, &program.with_cpu(cpu), case) {
+            Err(error) if error.is::<JudgeFailure>() => {
+                if started.elapsed() < cpu {
+                    let is_first = locked(&self.reach).is_untried();
+                    if is_first || extent.fits_in(TINY) {
+                        return Err(error);
+                    }
+                    let shape = case.shape.as_ref().map_or(String::new(), |shape| format!("on {shape}, "));
+                    self.first_crash.get_or_init(|| format!("{shape}{error:#}"));
+                }
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        }
+    }
+}
+
+impl Evaluator for Guarded {
+    fn judge(&self, worker: &mut Worker, program: &Program, case: &TestCase) -> Result<Outcome> {
+        if case.answer.is_some() {
+            return self.inner.judge(worker, program, case);
+        }
+        // A checker would take the missing answer for an empty one. Naming only a checker that
+        // does not exist leaves them all out.
+        let mut options = CaseOptions::clone(&case.options);
+        options.checkers.named = [(String::new(), Vec::new())].into();
+        let unchecked = TestCase { options: Arc::new(options), ..case.clone() };
+        let mut outcome = self.inner.judge(worker, program, &unchecked)?;
+        if outcome.verdict.is_accepted() {
+            outcome.warnings.push(UNCHECKED.to_owned());
+        }
+        Ok(outcome)
+    }
+
+    fn explain(&self, case: &TestCase, outcome: &Outcome) -> String {
+        self.inner.explain(case, outcome)
+    }
+
+    fn answer_use(&self) -> AnswerUse {
+        self.inner.answer_use()
+    }
+
+    fn programs(&self) -> Vec<Arc<JudgeProgram>> {
+        self.inner.programs()
+    }
+
+    fn make_answer(
+        &self,
+        worker: &mut Worker,
+        reference: &JudgeProgram,
+        program: &Program,
+        case: &TestCase,
+    ) -> Result<Option<Content>> {
+        let asking = Asking { evaluator: &*self.inner, reference, program };
+        
+        self.answers.answer(worker, &asking, case)
+    }
+}

@@ -1,0 +1,141 @@
+//! How far a reference gets, learnt one small step at a time in size and in magnitude.
+//!
+//! A brute force is slow long before it is silently wrong (`1 << n` takes minutes at n = 30, and
+//! overflows only at 31), provided that nobody jumps the gap. So the steps are short where an
+//! exponential search gives out.
+
+use crate::spec::Extent;
+
+/// What is known of a reference at some extent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Knowledge {
+    /// It has quickly answered a case at least as large.
+    Within,
+    /// It has failed on a case no larger.
+    Past,
+    /// To find out, it has to be tried at this extent first.
+    Try(Extent),
+}
+
+pub struct Reach {
+    largest: Extent,
+    quick: Vec<Extent>,
+    failed: Vec<Extent>,
+    first: Extent,
+}
+
+fn next_size(size: u64) -> u64 {
+    size.saturating_add(match size {
+        0..10 => 1,
+        10..30 => 2,
+        30..64 => size / 4,
+        _ => size,
+    })
+}
+
+fn next_magnitude(magnitude: u128) -> u128 {
+    magnitude.saturating_add(match magnitude {
+        0..4 => 1,
+        4..32 => 4,
+        32..256 => magnitude,
+        256..1_000_000_000 => magnitude * 7,
+        _ => magnitude.saturating_mul(999),
+    })
+}
+
+impl Reach {
+    pub fn new(smallest_size: u64, largest: Extent) -> Self {
+        let first = Extent { size: smallest_size.max(1).min(largest.size), magnitude: largest.magnitude.min(2) };
+        Self { largest, quick: Vec::new(), failed: Vec::new(), first }
+    }
+
+    pub fn of(&self, extent: Extent) -> Knowledge {
+        if self.is_past(extent) {
+            return Knowledge::Past;
+        }
+        if self.quick.iter().any(|&quick| extent.fits_in(quick)) {
+            return Knowledge::Within;
+        }
+        // Magnitude goes first, while the cases are still small and cheap.
+        let below = |quick: &Extent| Extent { size: quick.size.min(extent.size.max(self.first.size)), magnitude: quick.magnitude.min(self.rung_of(extent.magnitude)) };
+        let start = self.quick.iter().map(below).max_by_key(|start| (start.magnitude, start.size));
+        let next = match start {
+            None => self.first,
+            Some(start) if start.magnitude < extent.magnitude => Extent { magnitude: self.magnitude_after(start.magnitude), ..start },
+            Some(start) => Extent { size: next_size(start.size).min(self.largest.size.max(extent.size)), ..start },
+        };
+        if self.is_past(next) { Knowledge::Past } else { Knowledge::Try(next) }
+    }
+
+    pub fn record(&mut self, extent: Extent, was_quick: bool) {
+        if was_quick {
+            self.quick.retain(|quick| !quick.fits_in(extent));
+            self.quick.push(extent);
+        } else {
+            self.failed.push(extent);
+        }
+    }
+
+    /// Whether the reference has yet to answer anything.
+    pub fn is_untried(&self) -> bool {
+        self.quick.is_empty()
+    }
+
+    fn is_past(&self, extent: Extent) -> bool {
+        self.failed.iter().any(|failed| failed.fits_in(extent))
+    }
+
+    fn magnitude_after(&self, magnitude: u128) -> u128 {
+        next_magnitude(magnitude).min(self.largest.magnitude).max(magnitude.saturating_add(1))
+    }
+
+    /// The first step that is at least `magnitude`, so that like cases share what is learnt.
+    fn rung_of(&self, magnitude: u128) -> u128 {
+        let mut rungs = std::iter::successors(Some(self.first.magnitude), |&rung| Some(self.magnitude_after(rung)));
+        rungs.find(|&rung| rung >= magnitude).unwrap_or(magnitude)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LARGEST: Extent = Extent { size: 200_000, magnitude: 1_000_000_000 };
+
+    /// Whether each extent is within reach, and every extent that was tried to find out.
+    fn learn(is_quick: fn(Extent) -> bool, extents: &[(u64, u128)]) -> (Vec<bool>, Vec<Extent>) {
+        let (mut reach, mut tried) = (Reach::new(1, LARGEST), Vec::new());
+        let mut decide = |&(size, magnitude)| loop {
+            match reach.of(Extent { size, magnitude }) {
+                Knowledge::Try(extent) => {
+                    tried.push(extent);
+                    reach.record(extent, is_quick(extent));
+                }
+                known => break known == Knowledge::Within,
+            }
+        };
+        (extents.iter().map(&mut decide).collect(), tried)
+    }
+
+    #[test]
+    fn a_slow_stretch_is_never_jumped() {
+        let overflows_at_31 = |extent: Extent| !(25..=30).contains(&extent.size);
+        let (within, tried) = learn(overflows_at_31, &[(200_000, 1_000_000_000), (40, 1), (24, 7), (33, 999)]);
+        assert_eq!(within, [false, false, true, false]);
+        assert!(tried.iter().all(|extent| extent.size <= 26), "{tried:?}");
+    }
+
+    #[test]
+    fn size_and_magnitude_are_learnt_apart() {
+        let knapsack = |extent: Extent| u128::from(extent.size) * extent.magnitude <= 1_000_000;
+        let (within, _) = learn(knapsack, &[(2, 1_000_000_000), (200_000, 3), (3, 100_000), (5000, 5000)]);
+        assert_eq!(within, [false, true, true, false]);
+    }
+
+    #[test]
+    fn a_fast_reference_reaches_the_largest_case_in_few_steps() {
+        let (within, tried) = learn(|_| true, &[(200_000, 1_000_000_000), (777, 55)]);
+        assert_eq!(within, [true, true]);
+        assert!(tried.len() < 60, "{}", tried.len());
+    }
+}
