@@ -27,7 +27,6 @@ use numbers::Numbers;
 use patterns::Pattern;
 use sizes::Tests;
 
-
 /// How often a case is started afresh before the generator gives up on a rule.
 const MAX_ATTEMPTS: u32 = 60;
 /// How many cases are drawn to find the tiniest.
@@ -50,17 +49,22 @@ pub struct Unmet {
     pub rule: String,
 }
 
-pub struct Generator { spec: Spec,
+pub struct Generator {
+    spec: Spec,
     /// One aim for each shape that the spec can take, at the largest size.
     extremes: Vec<Aim>,
     graphs: Vec<graph::Graph>,
 }
 
-impl Generator { pub fn new(spec: &Spec) -> Self {
+impl Generator {
+    pub fn new(spec: &Spec) -> Self {
         let graphs = graph::find(spec);
-        Self { spec: spec.clone(), extremes: schedule::extremes(spec, &graphs), graphs } }
+        Self { spec: spec.clone(), extremes: schedule::extremes(spec, &graphs), graphs }
+    }
 
-    pub fn spec(&self) -> &Spec { &self.spec }
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
 
     /// Case `index` of a run that starts tiny and soon tries the extremes, within `caps`. A case
     /// exceeds a cap only where the rules leave no choice. It depends on nothing but the arguments.

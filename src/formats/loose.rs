@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::LoadOptions;
+use super::input_spec::{self, SpecOptions};
 use crate::build::{Build, Builder, Options};
 use crate::model::text::one_line;
 use crate::model::{Limits, MIB};
@@ -44,6 +45,7 @@ pub struct LooseFiles {
     pub tolerance: Option<f64>,
     pub compare: Option<Compare>,
     pub file_io: FileIo,
+    pub spec: SpecOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Deserialize)]
@@ -80,7 +82,12 @@ impl LooseFiles {
     /// The files of the judge's programs, without their arguments.
     pub fn program_paths(&self) -> Vec<PathBuf> {
         let given = [&self.reference, &self.checker, &self.interactor, &self.validator];
-        given.into_iter().flatten().filter_map(|given| Some(split_command(given).ok()?.0)).collect()
+        given
+            .into_iter()
+            .flatten()
+            .filter_map(|given| Some(split_command(given).ok()?.0))
+            .chain(self.spec.spec.clone().filter(|spec| spec.exists()))
+            .collect()
     }
 }
 
@@ -162,7 +169,7 @@ fn add_programs(
         problem.reference = Reference::first_that_builds(vec![reference]);
     }
     problem.shrinker = Box::new(TextShrinker { has_validator: problem.can_validate() });
-    Ok(problem)
+    input_spec::add(problem, &options.loose.spec, reference.is_some())
 }
 
 fn program(

@@ -3,6 +3,7 @@
 pub mod companion;
 pub mod config;
 pub mod folder;
+pub mod input_spec;
 pub mod kattis;
 pub mod loose;
 mod polygon;
@@ -36,7 +37,7 @@ pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Resul
         ensure!(
             options.loose == LooseFiles::default(),
             "{text} brings its own judge: --gen, --reference, --checker, --interactor, \
-             --validator and the like are for `custom` and for packages"
+             --validator, --spec and the like are for `custom` and for packages"
         );
         entry.load(&options.builtin)
     } else if text == loose::NAME {

@@ -41,7 +41,8 @@ pub struct Complexity {
 impl Complexity {
     /// Words that compare lexicographically as complexities do.
     pub fn to_words(self) -> Vec<u64> {
-        let halves = [self.sizes, self.distance, self.disorder].map(|part| [(part >> 64) as u64, part as u64]);
+        let halves = [self.sizes, self.distance, self.disorder]
+            .map(|part| [(part >> 64) as u64, part as u64]);
         [&[self.values as u64], halves.as_flattened()].concat()
     }
 }

@@ -41,14 +41,13 @@ use diagnostic::{Fault, Source, Span};
 use expr::Expr;
 use interval::Interval;
 use limits::MAX_SPEC_BYTES;
+pub use measure::Extent;
 use measure::Role;
-pub use measure::{Complexity, Extent};
 use model::{Model, ScopeId};
 use plan::Step;
 use propagate::Propagator;
 pub use shrink::{Candidate, Shrinker};
 use syntax::Tree;
-pub use validate::Violation;
 
 const MAX_WARNINGS: usize = 10;
 
@@ -117,7 +116,10 @@ impl Spec {
             propagator: Propagator::of_all(&model, &constraints, is_open).into(),
             roles: measure::roles(&model, &sizes).into(),
             steps: Arc::default(),
-            model: Arc::new(model), constraints: constraints.into(), domains: domains.into(), sizes: sizes.into(),
+            model: Arc::new(model),
+            constraints: constraints.into(),
+            domains: domains.into(),
+            sizes: sizes.into(),
         };
         Ok(Self { steps: plan::steps(&spec).into(), ..spec })
     }

@@ -53,7 +53,7 @@ impl Spec {
     /// Whether the bytes of a case that obeys the rules are valid. They may not be where the
     /// layout leaves the reader a choice, and the reader chooses otherwise.
     pub(crate) fn reads_back(&self, input: &[u8]) -> Result<(), Violation> {
-        let mut vars = self.model.vars.iter().zip(&self.domains);
+        let mut vars = self.model.vars.iter().zip(self.domains.iter());
         let has_empty_words =
             vars.any(|(var, domain)| var.kind == Kind::WordLength && domain.lo == 0);
         match has_empty_words || self.model.layout.iter().any(is_ambiguous) {

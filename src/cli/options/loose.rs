@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::formats::config;
+use crate::formats::input_spec::SpecOptions;
 use crate::formats::loose::{Compare, LooseFiles};
 use crate::problem::Convention;
 use crate::report::console;
@@ -20,6 +21,15 @@ pub struct LooseArgs {
     /// A program that prints a case; it gets a seed last, or where its arguments say: 'gen.cpp 10 {seed}'
     #[arg(long = "gen", value_name = "FILE", help_heading = LOOSE)]
     generator: Option<PathBuf>,
+    /// What a valid input is, as a file or as text: 'n; a[n] where 1 <= n <= 2e5; 1 <= a <= 1e9'
+    #[arg(long, value_name = "FILE|TEXT", help_heading = LOOSE)]
+    spec: Option<PathBuf>,
+    /// More rules for the spec, such as a subtask's: 'n <= 1000'
+    #[arg(long = "where", value_name = "RULES", allow_hyphen_values = true, help_heading = LOOSE)]
+    rules: Vec<String>,
+    /// The spec's cases that the reference may be given [default: those near what it answers quickly]
+    #[arg(long = "reference-where", value_name = "RULES", allow_hyphen_values = true, help_heading = LOOSE)]
+    reference_rules: Option<String>,
     /// A solution that is known to be right
     #[arg(long, value_name = "FILE", help_heading = LOOSE)]
     reference: Option<PathBuf>,
@@ -73,12 +83,17 @@ impl LooseArgs {
             tolerance: self.tolerance,
             compare: self.compare,
             file_io: self.file_io.names(),
+            spec: SpecOptions {
+                spec: self.spec.clone(),
+                rules: self.rules.clone(),
+                reference_rules: self.reference_rules.clone(),
+            },
         }
     }
 
-    /// A validator that the user names is run on the user's cases too.
+    /// A validator or a spec that the user names is run on the user's cases too.
     pub fn has_validator(&self) -> bool {
-        self.validator.is_some()
+        self.validator.is_some() || self.spec.is_some()
     }
 
     /// Warns of each given flag that is among `unused`, or that the other `files` overrule.
@@ -106,7 +121,9 @@ impl LooseArgs {
         let path = |path: &Option<PathBuf>| path.as_deref().map(not_a_flag);
         let flags = [
             ("--gen", path(&self.generator)),
+            ("--spec", self.spec.clone().map(Into::into)),
             ("--reference", path(&self.reference)),
+            ("--reference-where", self.reference_rules.clone().map(Into::into)),
             ("--checker", path(&self.checker)),
             ("--interactor", path(&self.interactor)),
             ("--validator", path(&self.validator)),
@@ -116,7 +133,8 @@ impl LooseArgs {
             ("--input-file", path(&self.file_io.input_file)),
             ("--output-file", path(&self.file_io.output_file)),
         ];
-        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).collect()
+        let rules = self.rules.iter().map(|rules| ("--where", rules.into()));
+        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).chain(rules).collect()
     }
 }
 

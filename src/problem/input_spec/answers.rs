@@ -102,7 +102,12 @@ impl Answers {
         self.first_crash.get().map(String::as_str)
     }
 
-    fn answer(&self, worker: &mut Worker, asking: &Asking<'_>, case: &TestCase) -> Result<Option<Content>> {
+    fn answer(
+        &self,
+        worker: &mut Worker,
+        asking: &Asking<'_>,
+        case: &TestCase,
+    ) -> Result<Option<Content>> {
         let input = bounded_bytes(&case.input)?;
         let spec = self.allowed.as_ref().unwrap_or(self.cases.generator.spec());
         let Ok(parsed) = spec.read(&input) else { return Ok(None) };
@@ -171,7 +176,8 @@ impl Answers {
             self.start_up.get_or_init(|| started.elapsed());
             return Ok(Some(answer));
         };
-        let allowance = if self.is_hurried.load(Ordering::Relaxed) { HURRIED_ALLOWANCE } else { ALLOWANCE };
+        let allowance =
+            if self.is_hurried.load(Ordering::Relaxed) { HURRIED_ALLOWANCE } else { ALLOWANCE };
         let for_input = allowance.mul_f64(case.input.size()? as f64 / BYTES_PER_ALLOWANCE as f64);
         let cpu = ((allowance + for_input) * margin + start_up * 2).min(program.limits.cpu);
         match asking.ask(worker, &program.with_cpu(cpu), case) {
@@ -181,7 +187,8 @@ impl Answers {
                     if is_first || extent.fits_in(TINY) {
                         return Err(error);
                     }
-                    let shape = case.shape.as_ref().map_or(String::new(), |shape| format!("on {shape}, "));
+                    let shape =
+                        case.shape.as_ref().map_or(String::new(), |shape| format!("on {shape}, "));
                     self.first_crash.get_or_init(|| format!("{shape}{error:#}"));
                 }
                 Ok(None)
@@ -228,7 +235,7 @@ impl Evaluator for Guarded {
         case: &TestCase,
     ) -> Result<Option<Content>> {
         let asking = Asking { evaluator: &*self.inner, reference, program };
-        
+
         self.answers.answer(worker, &asking, case)
     }
 }

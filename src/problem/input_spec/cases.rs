@@ -38,7 +38,11 @@ impl Cases {
     }
 
     /// The case, or why a validator program rejects it.
-    pub fn filter(&self, worker: &mut Worker, generated: Generated) -> Result<Result<TestCase, String>> {
+    pub fn filter(
+        &self,
+        worker: &mut Worker,
+        generated: Generated,
+    ) -> Result<Result<TestCase, String>> {
         let case = TestCase {
             options: Arc::clone(&self.options),
             is_valid_by_construction: true,
@@ -60,7 +64,9 @@ impl Cases {
     fn draw(&self, seed: u64, index: u64) -> Result<Generated, Unmet> {
         // Each generator runs through its own schedule, and most cases should have an answer.
         match &self.narrower {
-            Some(narrower) if index % 4 < 3 => narrower.case(seed, index - index / 4, Extent::UNLIMITED),
+            Some(narrower) if index % 4 < 3 => {
+                narrower.case(seed, index - index / 4, Extent::UNLIMITED)
+            }
             Some(_) => self.generator.case(seed, index / 4, Extent::UNLIMITED),
             None => self.generator.case(seed, index, Extent::UNLIMITED),
         }
@@ -72,7 +78,11 @@ impl Generator for Arc<Cases> {
         let (mut unmet_count, mut last_reason) = (0, String::new());
         for attempt in 0..MAX_REJECTED {
             let seed = seed.wrapping_add(attempt << 40);
-            let index = if attempt < REDRAWS { index } else { index.wrapping_mul(MAX_REJECTED).wrapping_add(RANDOM_INDICES + attempt) };
+            let index = if attempt < REDRAWS {
+                index
+            } else {
+                index.wrapping_mul(MAX_REJECTED).wrapping_add(RANDOM_INDICES + attempt)
+            };
             match self.draw(seed, index) {
                 Ok(generated) => match self.filter(worker, generated)? {
                     Ok(case) => return Ok(case),
@@ -100,6 +110,7 @@ pub fn explain(unmet: &Unmet) -> anyhow::Error {
 /// `n = 5, a sorted` gives `n-5-a-sorted`.
 fn file_name(shape: &str) -> String {
     let words = shape.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let name: String = words.collect::<Vec<_>>().join("-").chars().take(MAX_NAME_CHARACTERS).collect();
+    let name: String =
+        words.collect::<Vec<_>>().join("-").chars().take(MAX_NAME_CHARACTERS).collect();
     name.trim_end_matches('-').to_owned()
 }

@@ -76,7 +76,8 @@ impl Validator for Spec {
             true => self.read_strict(&bounded_bytes(input)?),
             false => self.read(&bounded_bytes(files::normalize(input)?.as_ref().unwrap_or(input))?),
         };
-        Ok(read.map_or_else(|violation| Validity::Invalid(violation.to_string()), |_| Validity::Valid))
+        Ok(read
+            .map_or_else(|violation| Validity::Invalid(violation.to_string()), |_| Validity::Valid))
     }
 }
 

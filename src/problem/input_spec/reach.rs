@@ -45,7 +45,10 @@ fn next_magnitude(magnitude: u128) -> u128 {
 
 impl Reach {
     pub fn new(smallest_size: u64, largest: Extent) -> Self {
-        let first = Extent { size: smallest_size.max(1).min(largest.size), magnitude: largest.magnitude.min(2) };
+        let first = Extent {
+            size: smallest_size.max(1).min(largest.size),
+            magnitude: largest.magnitude.min(2),
+        };
         Self { largest, quick: Vec::new(), failed: Vec::new(), first }
     }
 
@@ -57,12 +60,20 @@ impl Reach {
             return Knowledge::Within;
         }
         // Magnitude goes first, while the cases are still small and cheap.
-        let below = |quick: &Extent| Extent { size: quick.size.min(extent.size.max(self.first.size)), magnitude: quick.magnitude.min(self.rung_of(extent.magnitude)) };
+        let below = |quick: &Extent| Extent {
+            size: quick.size.min(extent.size.max(self.first.size)),
+            magnitude: quick.magnitude.min(self.rung_of(extent.magnitude)),
+        };
         let start = self.quick.iter().map(below).max_by_key(|start| (start.magnitude, start.size));
         let next = match start {
             None => self.first,
-            Some(start) if start.magnitude < extent.magnitude => Extent { magnitude: self.magnitude_after(start.magnitude), ..start },
-            Some(start) => Extent { size: next_size(start.size).min(self.largest.size.max(extent.size)), ..start },
+            Some(start) if start.magnitude < extent.magnitude => {
+                Extent { magnitude: self.magnitude_after(start.magnitude), ..start }
+            }
+            Some(start) => Extent {
+                size: next_size(start.size).min(self.largest.size.max(extent.size)),
+                ..start
+            },
         };
         if self.is_past(next) { Knowledge::Past } else { Knowledge::Try(next) }
     }
@@ -91,7 +102,9 @@ impl Reach {
 
     /// The first step that is at least `magnitude`, so that like cases share what is learnt.
     fn rung_of(&self, magnitude: u128) -> u128 {
-        let mut rungs = std::iter::successors(Some(self.first.magnitude), |&rung| Some(self.magnitude_after(rung)));
+        let mut rungs = std::iter::successors(Some(self.first.magnitude), |&rung| {
+            Some(self.magnitude_after(rung))
+        });
         rungs.find(|&rung| rung >= magnitude).unwrap_or(magnitude)
     }
 }
@@ -120,7 +133,8 @@ mod tests {
     #[test]
     fn a_slow_stretch_is_never_jumped() {
         let overflows_at_31 = |extent: Extent| !(25..=30).contains(&extent.size);
-        let (within, tried) = learn(overflows_at_31, &[(200_000, 1_000_000_000), (40, 1), (24, 7), (33, 999)]);
+        let (within, tried) =
+            learn(overflows_at_31, &[(200_000, 1_000_000_000), (40, 1), (24, 7), (33, 999)]);
         assert_eq!(within, [false, false, true, false]);
         assert!(tried.iter().all(|extent| extent.size <= 26), "{tried:?}");
     }
@@ -128,7 +142,8 @@ mod tests {
     #[test]
     fn size_and_magnitude_are_learnt_apart() {
         let knapsack = |extent: Extent| u128::from(extent.size) * extent.magnitude <= 1_000_000;
-        let (within, _) = learn(knapsack, &[(2, 1_000_000_000), (200_000, 3), (3, 100_000), (5000, 5000)]);
+        let (within, _) =
+            learn(knapsack, &[(2, 1_000_000_000), (200_000, 3), (3, 100_000), (5000, 5000)]);
         assert_eq!(within, [false, true, true, false]);
     }
 

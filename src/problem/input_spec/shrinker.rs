@@ -39,7 +39,10 @@ impl Shrinker for SpecShrinker {
 }
 
 impl Parsed {
-    fn wrap_all<'a>(&'a self, candidates: impl Iterator<Item = Candidate> + Send + 'a) -> Candidates<'a> {
+    fn wrap_all<'a>(
+        &'a self,
+        candidates: impl Iterator<Item = Candidate> + Send + 'a,
+    ) -> Candidates<'a> {
         Box::new(candidates.map(|candidate| self.source.wrap(candidate)))
     }
 }
@@ -65,7 +68,11 @@ impl Shrinkable for Parsed {
     }
 
     fn random_below(&self, seed: u64) -> Candidates<'_> {
-        self.wrap_all(self.source.0.generator.below(&self.candidate.shrinker, seed, Extent::UNLIMITED))
+        self.wrap_all(self.source.0.generator.below(
+            &self.candidate.shrinker,
+            seed,
+            Extent::UNLIMITED,
+        ))
     }
 
     fn describe(&self) -> String {

@@ -28,14 +28,16 @@ pub struct Candidate {
 /// Holds the simplest failing case so far. The caller runs the candidates, in order or in batches,
 /// adopts the earliest that still fails, and asks again until none does.
 #[derive(Clone, Debug)]
-pub struct Shrinker { spec: Spec,
+pub struct Shrinker {
+    spec: Spec,
     best: Case,
     complexity: Complexity,
     /// The edit that was adopted last. Those before it have just been tried.
     cursor: Cursor,
 }
 
-impl Shrinker { pub fn new(spec: &Spec, case: Case) -> Self {
+impl Shrinker {
+    pub fn new(spec: &Spec, case: Case) -> Self {
         Self { spec: spec.clone(), complexity: spec.complexity(&case), best: case, cursor: (0, 0) }
     }
 
@@ -64,7 +66,9 @@ impl Shrinker { pub fn new(spec: &Spec, case: Case) -> Self {
         let (hasher, mut seen) = (RandomState::new(), HashSet::new());
         later
             .chain(earlier)
-            .filter_map(|(cursor, edit)| self.candidate(edit.apply(&self.spec, &self.best)?, cursor))
+            .filter_map(|(cursor, edit)| {
+                self.candidate(edit.apply(&self.spec, &self.best)?, cursor)
+            })
             .filter(move |candidate| seen.insert(hasher.hash_one(&candidate.input)))
     }
 
@@ -75,7 +79,8 @@ impl Shrinker { pub fn new(spec: &Spec, case: Case) -> Self {
 
     fn edits(&self, pass: usize) -> impl Iterator<Item = (Cursor, Edit)> + Send + '_ {
         let edits = PASSES[pass](edits::Subject {
-            spec: &self.spec, case: &self.best,
+            spec: &self.spec,
+            case: &self.best,
             values: self.complexity.values,
         });
         edits.enumerate().map(move |(index, edit)| ((pass, index), edit))
@@ -84,6 +89,9 @@ impl Shrinker { pub fn new(spec: &Spec, case: Case) -> Self {
     fn candidate(&self, case: Case, cursor: Cursor) -> Option<Candidate> {
         let complexity = self.spec.complexity(&case);
         let input = (complexity < self.complexity).then(|| case.render())?;
-        self.spec.reads_back(&input).is_ok().then_some(Candidate { input, shrinker: Self { spec: self.spec.clone(), best: case, complexity, cursor } })
+        self.spec.reads_back(&input).is_ok().then_some(Candidate {
+            input,
+            shrinker: Self { spec: self.spec.clone(), best: case, complexity, cursor },
+        })
     }
 }
