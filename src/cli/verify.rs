@@ -6,9 +6,8 @@ use super::options::{ProblemArgs, RunArgs};
 use super::reports::ReportArgs;
 use super::status::Status;
 use crate::judge::ProgramResults;
-use crate::judge::verify::verify;
-use crate::model::text::one_line;
-use crate::report::{console, terminal};
+use crate::judge::verify::{Options, verify};
+use crate::report::{self, console};
 
 /// Check that every known solution gets its expected verdict
 #[derive(clap::Args)]
@@ -16,10 +15,29 @@ use crate::report::{console, terminal};
 Examples:
   callbluff verify bluff
   callbluff verify contest/hello.zip
+  callbluff verify contest/hello --submission wrong_answer --group large --table
   callbluff verify froggie --junit results.xml")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
+    /// Run only the solutions with this in their name, or that match this pattern
+    #[arg(short, long = "submission", value_name = "NAME")]
+    submissions: Vec<String>,
+    /// Run only this group or case, or those that match this pattern
+    #[arg(short, long = "group", alias = "only", value_name = "NAME")]
+    groups: Vec<String>,
+    /// Stop at the first result that is not as expected
+    #[arg(long)]
+    fail_fast: bool,
+    /// Stop each solution as soon as it has failed in the way that it must
+    #[arg(long)]
+    lazy: bool,
+    /// Print the verdict of every solution on every case
+    #[arg(long, conflicts_with = "json")]
+    table: bool,
+    /// Derive the time limit again, even if nothing has changed
+    #[arg(long)]
+    retime: bool,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -30,22 +48,29 @@ pub fn run(args: &Args) -> Result<Status> {
     args.reports.with_json_errors(&args.problem, || {
         let mut context =
             args.problem.open(&args.run, Default::default(), &["--gen", "--reference"])?;
-        let plan = args.reports.plan(context.problem.solutions.len(), false);
-        let show = |results: &ProgramResults| {
-            if args.reports.json { Ok(()) } else { print_shortfall(results) }
+        if args.retime && context.problem.timing.is_stated {
+            console::warn("--retime has no effect, since the time limit is given");
+        }
+        context.problem.timing.ignores_cache = args.retime;
+        let options = Options {
+            submissions: &args.submissions,
+            groups: &args.groups,
+            fail_fast: args.fail_fast,
+            lazy: args.lazy,
+            validates_cases: args.problem.has_validator(),
+            plan: args.reports.plan(context.problem.solutions.len(), false),
         };
-        let programs = verify(&mut context, args.problem.has_validator(), plan, show)?;
+        let show = |results: &ProgramResults| match args.reports.json {
+            true => Ok(()),
+            false => console::print(&report::verify::shortfall(results)),
+        };
+        let (mut programs, cases) = verify(&mut context, &options, show)?;
+        if args.table {
+            console::print(&report::verify::by_case(&programs, &cases))?;
+        }
         args.reports.finish(&context.problem, &programs)?;
+        // A solution that this machine cannot run is no fault of the problem.
+        programs.retain(|results| results.not_run.is_none());
         Ok(Status::of_programs(&programs))
     })
-}
-
-fn print_shortfall(results: &ProgramResults) -> Result<()> {
-    let Some(shortfall) =
-        results.expectation.as_ref().and_then(|expectation| expectation.shortfall.as_ref())
-    else {
-        return Ok(());
-    };
-    let failure = terminal::failures(results, None, 1);
-    console::print(&format!("{}: {}\n\n{failure}", results.name, one_line(shortfall.as_bytes())))
 }

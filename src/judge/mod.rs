@@ -1,12 +1,17 @@
 //! Judging programs on the cases of a problem.
 
+mod case_runner;
 mod cases;
 mod context;
 pub mod diagnose;
+mod expectation;
+mod grading;
 mod listener;
+mod margin;
 pub mod person;
 mod recording;
 mod results;
+mod scoring;
 pub mod suite;
 mod time_limit;
 pub mod validate;
@@ -16,4 +21,4 @@ pub use cases::{Selection, case_files};
 pub use context::{JudgeContext, Needs};
 pub use listener::{Listener, Progress};
 pub use recording::Recording;
-pub use results::{CaseResult, Counterexample, ProgramResults};
+pub use results::{CaseResult, Counterexample, GroupResult, Margin, ProgramResults};

@@ -74,6 +74,27 @@ pub struct Expectation {
     pub expected: String,
     /// How the results fall short of it.
     pub shortfall: Option<String>,
+    /// What the broken rule wanted, in a few words.
+    pub broken_rule: Option<String>,
+    /// The index of the result that broke it, if one did.
+    pub breaking_case: Option<usize>,
+    pub margin: Option<Margin>,
+}
+
+/// A program's slowest run, beside the time limit.
+#[derive(Clone, Copy)]
+pub struct Margin {
+    pub limit: Duration,
+    pub slowest: Duration,
+    /// A run was ended at a limit, so it would have taken longer.
+    pub is_cut_off: bool,
+}
+
+impl Margin {
+    /// How many times the slowest run fits into the limit.
+    pub fn factor(self) -> f64 {
+        self.limit.div_duration_f64(self.slowest.max(Duration::from_millis(1)))
+    }
 }
 
 #[derive(Default)]
@@ -92,6 +113,16 @@ pub struct ProgramResults {
     pub full_score: Option<f64>,
     /// In a scored problem, each group before those inside it.
     pub groups: Vec<GroupResult>,
+    /// The verdict that the problem's graders gave the whole. It can be AC though a case failed.
+    pub graded_verdict: Option<Verdict>,
+    /// It has less than the full score, in total or else in a group that was selected.
+    pub lacks_points: bool,
+    /// How a grader failed, or a score left its range. It starts with the group's name.
+    pub grading_error: Option<String>,
+    /// What ran it, where the problem's format chooses that, such as `PyPy 3`.
+    pub toolchain: Option<String>,
+    /// The later cases were left out on purpose, as after `--fail-fast`.
+    pub was_stopped: bool,
     pub was_interrupted: bool,
     /// Its first failure, shrunk.
     pub counterexample: Option<Counterexample>,
@@ -103,22 +134,30 @@ impl ProgramResults {
         self.cases.iter().filter(|result| result.has_failed())
     }
 
-    /// That of its first failing case. `None` if it was interrupted before any had failed.
+    /// That of its first failing case. `None` if it was not run, or interrupted before any failure.
     pub fn verdict(&self) -> Option<Verdict> {
         let failure = self.failures().next().map(|result| result.outcome.verdict);
         let compile_error = self.compile_error.as_ref().map(|_| Verdict::CompileError);
-        compile_error.or(failure).or((!self.was_interrupted).then_some(Verdict::Accepted))
+        let grading_error = self.grading_error.as_ref().map(|_| Verdict::JudgeError);
+        let has_finished = !self.was_interrupted && self.not_run.is_none();
+        compile_error.or(grading_error).or(failure).or(has_finished.then_some(Verdict::Accepted))
     }
 
     pub fn has_judge_error(&self) -> bool {
-        self.failures().any(|result| result.outcome.verdict == Verdict::JudgeError)
+        self.grading_error.is_some()
+            || self.failures().any(|result| result.outcome.verdict == Verdict::JudgeError)
     }
 
-    /// Whether it did what it should: what `verify` expects, or else pass.
+    /// The result that is not what `verify` expects.
+    pub fn breaking_case(&self) -> Option<&CaseResult> {
+        self.cases.get(self.expectation.as_ref()?.breaking_case?)
+    }
+
+    /// Whether it did what it should: what `verify` expects, or else pass with the full score.
     pub fn is_satisfactory(&self) -> bool {
         match &self.expectation {
             Some(expectation) => expectation.shortfall.is_none(),
-            None => self.verdict() == Some(Verdict::Accepted),
+            None => self.verdict() == Some(Verdict::Accepted) && !self.lacks_points,
         }
     }
 

@@ -1,31 +1,62 @@
 //! Checking that each known solution does what is expected of it.
 
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use globset::Glob;
 
 use super::context::{JudgeContext, Needs};
-use super::results::{Expectation, ProgramResults};
+use super::expectation::{self, Coverage};
+use super::margin;
+use super::results::{CaseResult, ProgramResults};
 use super::suite::{self, Plan};
-use crate::build::{Build, MissingTool, Program, Submission};
+use crate::build::{Build, MissingTool, Submission};
 use crate::files;
 use crate::formats::loose;
+use crate::model::text::{clipped, unknown_name};
 use crate::model::{Interrupted, JudgeFailure, Verdict};
-use crate::problem::{JurySolution, Rule, TestCase, Topic};
+use crate::problem::{Expected, Group, JurySolution, Rule, TestCase, Topic};
 
-/// `plan` keeps its budgets; whether a solution stops at its first failure is decided here.
+const LISTED_DUPLICATES: usize = 10;
+
+pub struct Options<'a> {
+    /// Parts of names, or patterns. Empty for all.
+    pub submissions: &'a [String],
+    /// Names of groups or cases, or patterns. Empty for all.
+    pub groups: &'a [String],
+    /// Stop at the first result that is not as expected.
+    pub fail_fast: bool,
+    /// Stop each solution once it has got the failure that it must get.
+    pub lazy: bool,
+
+    pub validates_cases: bool,
+    /// Only its memory budgets are used.
+    pub plan: Plan,
+}
+
+/// Also gives the cases that were selected.
 pub fn verify(
     context: &mut JudgeContext,
-    validates_cases: bool,
-    plan: Plan,
+    options: &Options<'_>,
     on_verified: impl Fn(&ProgramResults) -> Result<()>,
-) -> Result<Vec<ProgramResults>> {
+) -> Result<(Vec<ProgramResults>, Vec<Arc<TestCase>>)> {
     ensure!(
         context.problem.name != loose::NAME || !context.problem.solutions.is_empty(),
         "`custom` has no known solutions to verify"
     );
     context.show_diagnostics(Topic::Solutions);
-    let cases: Vec<Arc<TestCase>> = context.problem.tests.groups(&mut context.pool)?.cases();
+    let root = context.problem.tests.groups(&mut context.pool)?;
+    let all = root.cases();
+    let selected = select_cases(&root, options.groups)?;
+    let solutions = select_solutions(&context.problem.solutions, options.submissions)?;
+    warn_of_duplicates(context, &selected)?;
+    if let Some(spec) = &context.problem.input_spec {
+        let bounds = spec.unreached_bounds(selected.iter().map(AsRef::as_ref))?;
+        bounds.iter().for_each(|bound| context.listener.warn(bound));
+    }
+
     let folder =
         tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
     let as_submission = |solution: &JurySolution| {
@@ -33,81 +64,147 @@ pub fn verify(
         solution.embedded.map_or(Ok(()), |source| files::create(&path, source))?;
         Ok(Submission::File(path))
     };
-    let submissions =
-        context.problem.solutions.iter().map(as_submission).collect::<Result<Vec<_>>>()?;
-    let needs = Needs { evaluator: true, validators: validates_cases, ..Needs::default() };
+    let submissions = solutions.iter().map(as_submission).collect::<Result<Vec<_>>>()?;
+
+    let needs = Needs { evaluator: true, validators: options.validates_cases, ..Needs::default() };
     let builds = context.build(needs, &submissions)?;
-    if validates_cases {
-        context.refuse_invalid(&cases)?;
+    if options.validates_cases {
+        context.refuse_invalid(&selected)?;
     }
 
-    let solutions = std::mem::take(&mut context.problem.solutions);
-    let plan = Plan {
-        fail_fast: !solutions.iter().any(|solution| solution.expected.needs_every_case()),
-        ..plan
-    };
+    let coverage = Coverage { all: &all, selected: &selected };
     let mut programs = Vec::new();
-    for (JurySolution { name, expected, .. }, build) in solutions.iter().zip(builds) {
-        let build = match build {
-            Err(error) if error.is::<MissingTool>() => {
-                context.listener.warn(&format!("skipped {name}: {error}"));
-                continue;
-            }
-            Err(error) if !error.is::<JudgeFailure>() && !error.is::<Interrupted>() => {
-                Build::CompileError(format!("{error:#}"))
-            }
-            build => build?,
-        };
-        let mut results = suite::judge(context, name.clone(), &build, &cases, plan)?;
-        let outcomes: Vec<_> = results
-            .cases
-            .iter()
-            .map(|result| (result.case.name.as_str(), &result.outcome))
-            .collect();
-        results.expectation =
-            results.verdict().filter(|_| !results.was_interrupted).map(|got| Expectation {
-                expected: expected.to_string(),
-                shortfall: expected.shortfall(got, &outcomes),
-            });
-        if let Build::Ready(program) = &build
-            && results.expectation.is_some()
-            && results.is_satisfactory()
-        {
-            for rule in expected.rules().iter().filter(|rule| rule.is_upper_bound()) {
-                check_margin(context, program, rule, &results)?;
-            }
-        }
+    for (solution, build) in solutions.iter().zip(builds) {
+        let results = verify_one(context, solution, build, &coverage, options)?;
         on_verified(&results)?;
+        let is_unexpected = results.not_run.is_none() && !results.is_satisfactory();
+        let is_last = results.was_interrupted || (options.fail_fast && is_unexpected);
         programs.push(results);
+        if is_last {
+            break;
+        }
     }
-    context.problem.solutions = solutions;
-    ensure!(!programs.is_empty(), "there is no solution that this machine can run");
-    Ok(programs)
+    let was_run = |results: &ProgramResults| results.not_run.is_none();
+    ensure!(programs.iter().any(was_run), "there is no solution that this machine can run");
+    let accepted = solutions.iter().zip(&programs).filter(|(it, _)| it.expected.is_acceptance());
+    if accepted.map(|(_, results)| was_run(results)).max() == Some(false) {
+        context.listener.warn("no accepted solution could be run, so the answers are not checked");
+    }
+    Ok((programs, selected))
 }
 
-/// Warns if a solution that must be too slow would pass on a somewhat faster machine.
-fn check_margin(
+fn verify_one(
     context: &mut JudgeContext,
-    program: &Program,
-    rule: &Rule,
-    results: &ProgramResults,
-) -> Result<()> {
-    let JudgeContext { problem, pool, listener, .. } = context;
-    let margin = problem.timing.slow_margin;
-    let with_margin = program.with_cpu(program.limits.cpu.mul_f64(margin));
-    let is_slow = |verdict| matches!(verdict, Verdict::TimeLimit | Verdict::IdleLimit);
-    let slow = results
-        .failures()
-        .filter(|result| is_slow(result.outcome.verdict) && rule.covers(&result.case.name));
-    let still_slow = pool.find(slow, |worker, result| {
-        let outcome = problem.judge(worker, &with_margin, &result.case);
-        Ok(outcome.map_or(true, |outcome| is_slow(outcome.verdict)).then_some(()))
+    JurySolution { name, expected, .. }: &JurySolution,
+    build: Result<Build>,
+    coverage: &Coverage<'_>,
+    options: &Options<'_>,
+) -> Result<ProgramResults> {
+    let build = match build {
+        Err(error) if error.is::<MissingTool>() => {
+            context.listener.warn(&format!("skipped {name}: {error}"));
+            let not_run = Some(error.to_string());
+            return Ok(ProgramResults { name: name.clone(), not_run, ..Default::default() });
+        }
+        Err(error) if !error.is::<JudgeFailure>() && !error.is::<Interrupted>() => {
+            Build::CompileError(format!("{error:#}"))
+        }
+        build => build?,
+    };
+    let plan = Plan { fail_fast: false, ..options.plan };
+    let should_stop = |result: &CaseResult| should_stop(expected, result, options);
+    let mut results =
+        suite::judge_until(context, name.clone(), &build, coverage.selected, plan, &should_stop)?;
+    results.expectation = expectation::check(expected, &results, coverage);
+    if let Build::Ready(program) = &build {
+        let margin = margin::check(context, program, expected, &results)?;
+        results.expectation.iter_mut().for_each(|expectation| expectation.margin = margin);
+    }
+    let is_short = results.lacks_points && expected.is_acceptance() && results.is_satisfactory();
+    if let Some((score, full)) = results.score.zip(results.full_score).filter(|_| is_short) {
+        context.listener.warn(&format!("{name} scores {score}, and not the full score of {full}"));
+    }
+    Ok(results)
+}
+
+fn should_stop(expected: &Expected, result: &CaseResult, options: &Options<'_>) -> bool {
+    let Expected::Rules(rules) = expected else { return result.has_failed() };
+    let (name, verdict) = (&result.case.name, result.outcome.verdict);
+    let breaks = |rule: &Rule| rule.covers(name) && !rule.permits(verdict) && !rule.is_met_by_grade;
+    let settles = |rule: &Rule| {
+        let is_met = rule.required.is_empty() || (rule.covers(name) && rule.is_required(verdict));
+        is_met && rule.message.is_none() && rule.score.is_none()
+    };
+    (options.fail_fast && (verdict == Verdict::JudgeError || rules.iter().any(breaks)))
+        || (options.lazy && result.has_failed() && rules.iter().all(settles))
+}
+
+fn select_solutions(all: &[JurySolution], patterns: &[String]) -> Result<Vec<JurySolution>> {
+    let names: Vec<&str> = all.iter().map(|solution| &*solution.name).collect();
+    // A path from the shell's completion ends with the name.
+    let is_named = |pattern: &str, name: &str| {
+        name.contains(pattern) || Path::new(pattern).ends_with(name) || path_matcher(pattern)(name)
+    };
+    for pattern in patterns {
+        let is_known = names.iter().any(|name| is_named(pattern, name));
+        ensure!(is_known, unknown_name("submission", pattern, &names));
+    }
+    let is_selected = |solution: &&JurySolution| {
+        patterns.is_empty() || patterns.iter().any(|pattern| is_named(pattern, &solution.name))
+    };
+    Ok(all.iter().filter(is_selected).cloned().collect())
+}
+
+fn select_cases(root: &Group, patterns: &[String]) -> Result<Vec<Arc<TestCase>>> {
+    let (groups, mut cases) = (root.groups(), root.cases());
+    let mut selected = HashSet::new();
+    for pattern in patterns {
+        let matches = path_matcher(pattern);
+        let named = groups[1..].iter().filter(|group| matches(&group.name));
+        let mut found: Vec<_> = named.flat_map(|group| group.cases()).collect();
+        // A group and a case may both be called 1.
+        if found.is_empty() {
+            found.extend(cases.iter().filter(|case| matches(&case.name)).cloned());
+        }
+        let names: Vec<&str> = match &groups[1..] {
+            [] => cases.iter().map(|case| &*case.name).collect(),
+            groups => groups.iter().map(|group| &*group.name).collect(),
+        };
+        ensure!(!found.is_empty(), unknown_name("group or case", pattern, &names));
+        selected.extend(found.iter().map(|case| case.name.clone()));
+    }
+    cases.retain(|case| patterns.is_empty() || selected.contains(&case.name));
+    Ok(cases)
+}
+
+/// A test of whether `pattern` matches a path or a folder above it, with or without its first folders.
+fn path_matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
+    let pattern = format!("**/{}", pattern.trim_end_matches('/').trim_start_matches("data/"));
+    let glob = Glob::new(&pattern).map(|glob| glob.compile_matcher());
+    move |path| {
+        glob.as_ref().is_ok_and(|glob| Path::new(path).ancestors().any(|it| glob.is_match(it)))
+    }
+}
+
+fn warn_of_duplicates(context: &mut JudgeContext, cases: &[Arc<TestCase>]) -> Result<()> {
+    let keys = context.pool.map(cases.iter(), |_, case| {
+        // Subtasks share cases on purpose.
+        let group = case.options.points.map(|_| Path::new(&case.name).parent());
+        let TestCase { input, options, .. } = &**case;
+        Ok((input.fingerprint()?, input.size()?, &options.arguments, &options.files, group))
     })?;
-    if still_slow.is_none() {
-        let name = &results.name;
-        listener.warn(&format!(
-            "{name} is too slow by less than the margin: it ends within {margin} × the time limit"
-        ));
+    let mut alike: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+
+    for (key, case) in keys.into_iter().zip(cases) {
+        alike.entry(key).or_default().push(&case.name);
+    }
+    let mut duplicates: Vec<_> = alike.into_values().filter(|names| names.len() > 1).collect();
+    duplicates.sort();
+    for names in duplicates.iter().take(LISTED_DUPLICATES) {
+        context.listener.warn(&format!("duplicate inputs: {}", clipped(&names.join(", "), 300)));
+    }
+    if let more @ 1.. = duplicates.len().saturating_sub(LISTED_DUPLICATES) {
+        context.listener.warn(&format!("duplicate inputs: {more} more sets"));
     }
     Ok(())
 }

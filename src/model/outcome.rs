@@ -22,6 +22,8 @@ pub struct Outcome {
     pub message: String,
     /// All that an external checker or interactor said, under any verdict.
     pub judge_message: String,
+    /// The part of that which it wrote to `judgemessage.txt`.
+    pub message_file: String,
     /// Things that did not cost the verdict but might elsewhere.
     pub warnings: Vec<String>,
     pub usage: Usage,
@@ -50,6 +52,7 @@ impl Outcome {
             kind: "",
             message: message.into(),
             judge_message: String::new(),
+            message_file: String::new(),
             warnings: Vec::new(),
             usage: Usage::default(),
             steps: None,

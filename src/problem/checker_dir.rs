@@ -26,8 +26,10 @@ pub struct CheckerDir(TempDir);
 /// What a program left in the feedback folder.
 #[derive(Default)]
 pub struct Feedback {
-    pub message: Vec<u8>,
+    pub judge_message: Vec<u8>,
+    pub team_message: Vec<u8>,
     pub score: Option<Vec<u8>>,
+    pub multiplier: Option<Vec<u8>>,
     pub next_input: Option<Content>,
     pub bytes: u64,
 }
@@ -98,18 +100,17 @@ impl CheckerDir {
     /// Removes `nextpass.in`, which the next pass must not find.
     pub fn feedback(&self) -> Result<Feedback> {
         let mut feedback = Feedback::default();
-        let mut team_message = Vec::new();
+
         let mut read = || -> io::Result<()> {
             for entry in fs::read_dir(self.feedback_folder())? {
                 let entry = entry?;
                 let (path, metadata) = (entry.path(), entry.metadata()?);
                 feedback.bytes += metadata.len();
                 match entry.file_name().to_str().filter(|_| metadata.is_file()) {
-                    Some("judgemessage.txt") => feedback.message = tail(&path)?,
-                    Some("teammessage.txt") => team_message = tail(&path)?,
-                    Some("score.txt" | "score_multiplier.txt") => {
-                        feedback.score = Some(tail(&path)?)
-                    }
+                    Some("judgemessage.txt") => feedback.judge_message = tail(&path)?,
+                    Some("teammessage.txt") => feedback.team_message = tail(&path)?,
+                    Some("score.txt") => feedback.score = Some(tail(&path)?),
+                    Some("score_multiplier.txt") => feedback.multiplier = Some(tail(&path)?),
                     Some("nextpass.in") => {
                         feedback.next_input = Some(snapshot(&path)?);
                         fs::remove_file(path)?;
@@ -120,9 +121,7 @@ impl CheckerDir {
             Ok(())
         };
         read().context(JudgeFailure::new("cannot read the feedback folder"))?;
-        if feedback.message.is_empty() {
-            feedback.message = team_message;
-        }
+
         Ok(feedback)
     }
 }

@@ -18,6 +18,7 @@ pub struct Group {
     pub judging_order: Option<Vec<Arc<TestCase>>>,
     /// The problem is scored if the root has one. A group without one earns nothing.
     pub aggregation: Option<Aggregation>,
+    /// If this is set, a score outside the two is a judge error. Either may be infinite.
     pub min_score: Option<f64>,
     pub max_score: Option<f64>,
     /// In a scored problem, the children after one that is not accepted are skipped.

@@ -39,7 +39,7 @@ pub use points::{CheckerScore, Points};
 pub use program_evaluator::ProgramEvaluator;
 pub use reference::Reference;
 pub use shrinker::{Candidates, Shrinkable, Shrinker};
-pub use solution::{Expected, JurySolution, Rule};
+pub use solution::{Expected, JurySolution, Rule, ScoreRule};
 pub use text::TextShrinker;
 pub use validator::{Validator, Validity};
 
@@ -84,6 +84,8 @@ pub struct Timing {
     pub slow_margin: f64,
     /// A derived limit is a multiple of this many seconds.
     pub resolution: f64,
+    /// A limit that was derived before is not to be used.
+    pub ignores_cache: bool,
 }
 
 /// For a problem that adds files or constants to the programs that are submitted.
@@ -115,7 +117,13 @@ impl Problem {
         Self {
             name: name.to_owned(),
             limits,
-            timing: Timing { is_stated: true, headroom: 1.0, slow_margin: 1.0, resolution: 1.0 },
+            timing: Timing {
+                is_stated: true,
+                headroom: 1.0,
+                slow_margin: 1.0,
+                resolution: 1.0,
+                ignores_cache: false,
+            },
             minimizes_score: false,
             tests: Box::new(tests),
             default_options: Arc::default(),

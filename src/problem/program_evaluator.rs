@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -209,7 +210,7 @@ impl ProgramEvaluator {
             Convention::Kattis => (output, 43),
             Convention::Testlib => (&Content::EMPTY, 1),
         };
-        let run = worker.batch(checker.program()?, &arguments, stdin)?.result;
+        let run = worker.batch(&*self.judge_program(checker, pass)?, &arguments, stdin)?.result;
         let has_failed_assert =
             || checker.program().is_ok_and(|it| it.failed_assertion(&run.stderr));
         self.ruling(checker, &run, pass).map_err(|error| match error.downcast_ref() {
@@ -226,7 +227,7 @@ impl ProgramEvaluator {
         interactor: &JudgeProgram,
         pass: &Pass<'_>,
     ) -> Result<PassResult> {
-        let mut program = Cow::Borrowed(interactor.program()?);
+        let mut program = self.judge_program(interactor, pass)?;
         let wall = pass.program.limits.wall + INTERACTOR_SLACK;
         if program.limits.wall < wall {
             program.to_mut().limits.wall = wall;
@@ -286,8 +287,24 @@ impl ProgramEvaluator {
         Ok((outcome, next))
     }
 
+    /// A package's validator finds the submitted and included files in its working folder.
+    fn judge_program<'a>(
+        &self,
+        judge: &'a JudgeProgram,
+        pass: &Pass<'_>,
+    ) -> Result<Cow<'a, Program>> {
+        let mut program = Cow::Borrowed(judge.program()?);
+        if !self.is_loose && judge.spec.convention == Convention::Kattis {
+            let is_submitted = |folder: &&PathBuf| pass.case.options.files.as_ref() != Some(folder);
+            let submitted = pass.program.working_files.iter().filter(is_submitted).cloned();
+            // Its own files are copied last, so that a submission cannot replace them.
+            program.to_mut().working_files.splice(..0, submitted);
+        }
+        Ok(program)
+    }
+
     fn ruling(&self, judge: &JudgeProgram, run: &RunResult, pass: &Pass<'_>) -> Result<Ruling> {
-        let mut ruling = Ruling::read(judge, run, pass.dir)?;
+        let mut ruling = Ruling::read(judge, run, pass.dir, pass.case.options.points)?;
         if self.max_passes.is_some() && ruling.next_input.is_some() && ruling.decision.is_err() {
             let cause = "it rejected the output and yet wrote nextpass.in";
             return Err(judge.failure(cause, ruling.message.as_bytes()));
@@ -313,6 +330,7 @@ impl ProgramEvaluator {
         }
         outcome.score = ruling.score.or(outcome.score);
         outcome.judge_message += &ruling.message;
+        outcome.message_file += &ruling.message_file;
         ruling.next_input
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::model::text::quoted;
-use crate::model::{Outcome, Verdict};
+use crate::model::Verdict;
 
 /// A program that comes with a problem, and what is expected of it.
+#[derive(Clone)]
 pub struct JurySolution {
     pub name: String,
     /// For an embedded one, a relative path to write it to.
@@ -17,6 +18,7 @@ pub struct JurySolution {
     pub expected: Expected,
 }
 
+#[derive(Clone)]
 pub enum Expected {
     /// That of its first failing case.
     Verdict(Verdict),
@@ -33,29 +35,36 @@ pub struct Rule {
     pub permitted: Vec<Verdict>,
     /// Some case must get one of these.
     pub required: Vec<Verdict>,
-    /// Some case's judge message must hold this.
+    /// Some case's `judgemessage.txt` must hold this.
     pub message: Option<String>,
     /// The solution is not used to derive the time limit.
     pub is_untimed: bool,
+    /// It is also enough if the graders give the whole a `required` verdict.
+    pub is_met_by_grade: bool,
+    pub score: Option<ScoreRule>,
+}
+
+#[derive(Clone)]
+pub enum ScoreRule {
+    Total(RangeInclusive<f64>),
+    Group(String, RangeInclusive<f64>),
+    /// Less than the full score. Without `needs_accepted`, any score above 0 stands for AC.
+    Partial {
+        needs_accepted: bool,
+    },
 }
 
 impl Expected {
-    pub fn needs_every_case(&self) -> bool {
-        matches!(self, Self::Rules(_))
+    /// Whether it must be accepted on every case.
+    pub fn is_acceptance(&self) -> bool {
+        let accepts = |rule: &Rule| rule.scope.is_none() && rule.permitted == [Verdict::Accepted];
+        matches!(self, Self::Verdict(Verdict::Accepted)) || self.rules().iter().any(accepts)
     }
 
-    /// How a program with this `verdict` and these named outcomes falls short.
-    pub fn shortfall(&self, verdict: Verdict, cases: &[(&str, &Outcome)]) -> Option<String> {
-        match self {
-            Self::Verdict(expected) if *expected == verdict => None,
-            Self::Rules(rules) if verdict != Verdict::CompileError => {
-                let error =
-                    cases.iter().find(|(_, outcome)| outcome.verdict == Verdict::JudgeError);
-                let error = error.map(|(name, _)| format!("the judge failed on {name}"));
-                error.or_else(|| rules.iter().find_map(|rule| rule.shortfall(cases)))
-            }
-            _ => Some(format!("expected {self}, got {verdict}")),
-        }
+    /// Whether the time limit must leave room for the solution on this case.
+    pub fn must_be_fast_on(&self, case: &str) -> bool {
+        let applies = |rule: &&Rule| !rule.is_untimed && rule.covers(case);
+        self.rules().iter().filter(applies).any(|rule| !rule.permits(Verdict::TimeLimit))
     }
 
     pub fn rules(&self) -> &[Rule] {
@@ -83,10 +92,12 @@ impl Rule {
         self.scope.as_ref().is_none_or(|(_, cases)| cases.contains(case))
     }
 
-    /// Whether the time limit must leave room for the solution on the cases covered.
-    pub fn is_lower_bound(&self) -> bool {
-        let forbids = !self.permitted.is_empty() && !self.permitted.contains(&Verdict::TimeLimit);
-        forbids && !self.is_untimed
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.is_empty() || self.permitted.iter().any(|&listed| counts_as(verdict, listed))
+    }
+
+    pub fn is_required(&self, verdict: Verdict) -> bool {
+        self.required.iter().any(|&listed| counts_as(verdict, listed))
     }
 
     /// Whether the solution must miss the time limit by a margin.
@@ -94,36 +105,33 @@ impl Rule {
         self.required == [Verdict::TimeLimit] && !self.is_untimed
     }
 
-    fn shortfall(&self, cases: &[(&str, &Outcome)]) -> Option<String> {
-        let mut cases = cases.iter().filter(|(name, _)| self.covers(name));
-        let is_among = |verdicts: &[Verdict], outcome: &Outcome| {
-            verdicts.is_empty() || verdicts.iter().any(|&listed| counts_as(outcome.verdict, listed))
-        };
-        let scope = self.scope_text();
-        if let Some((name, got)) = cases.clone().find(|(_, got)| !is_among(&self.permitted, got)) {
-            let permitted = either(&self.permitted);
-            return Some(format!(
-                "got {} on {name}, where it may only get {permitted}",
-                got.verdict
-            ));
-        }
-        if !self.required.is_empty() && !cases.clone().any(|(_, got)| is_among(&self.required, got))
-        {
-            return Some(format!("must get {}{scope}, and never did", either(&self.required)));
-        }
-        let message = self.message.as_ref()?;
-        let is_found = cases.any(|(_, outcome)| outcome.judge_message.contains(message));
-        (!is_found).then(|| format!("no judge message{scope} holds {}", quoted(message.as_bytes())))
+    /// Such as `WA or TLE on secret/large`.
+    pub fn summary(&self) -> Option<String> {
+        let verdicts = [&self.required, &self.permitted].into_iter().find(|list| !list.is_empty());
+        let verdicts = verdicts.map(|verdicts| Self::either(verdicts) + &self.scope_text());
+        self.score.as_ref().map(ScoreRule::to_string).or(verdicts)
     }
 
-    fn summary(&self) -> Option<String> {
-        let verdicts =
-            [&self.required, &self.permitted].into_iter().find(|list| !list.is_empty())?;
-        Some(either(verdicts) + &self.scope_text())
-    }
-
-    fn scope_text(&self) -> String {
+    pub fn scope_text(&self) -> String {
         self.scope.as_ref().map(|(pattern, _)| format!(" on {pattern}")).unwrap_or_default()
+    }
+
+    pub fn either(verdicts: &[Verdict]) -> String {
+        verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+impl fmt::Display for ScoreRule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = |range: &RangeInclusive<f64>| match (range.start(), range.end()) {
+            (low, high) if low == high => format!("score {low}"),
+            (low, high) => format!("score {low} to {high}"),
+        };
+        match self {
+            Self::Total(range) => formatter.write_str(&text(range)),
+            Self::Group(name, range) => write!(formatter, "{} on {name}", text(range)),
+            Self::Partial { .. } => formatter.write_str("a partial score"),
+        }
     }
 }
 
@@ -135,8 +143,4 @@ fn counts_as(verdict: Verdict, listed: Verdict) -> bool {
         (Verdict::MemoryLimit | Verdict::OutputLimit, Verdict::RunTimeError) => true,
         _ => verdict == listed,
     }
-}
-
-fn either(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::console;
 use crate::files::Content;
-use crate::judge::{CaseResult, Counterexample, ProgramResults};
+use crate::judge::{CaseResult, Counterexample, GroupResult, ProgramResults};
 use crate::model::Verdict;
 use crate::stress::fuzz::FuzzResults;
 
@@ -99,26 +99,46 @@ fn program(results: &ProgramResults) -> WithFailure<Failure<'_>> {
         "verdict": results.verdict(),
         "cases": results.cases.iter().map(case).collect::<Value>(),
     });
-    if let Some(message) = results.compile_error.as_ref().or(results.not_run.as_ref()) {
+    if let Some(message) = results
+        .compile_error
+        .as_ref()
+        .or(results.not_run.as_ref())
+        .or(results.grading_error.as_ref())
+    {
         fields["message"] = json!(message);
     }
     if let Some(score) = results.score {
         fields["score"] = json!(score);
     }
+    if let Some(full_score) = results.full_score {
+        fields["full_score"] = json!(full_score);
+    }
     if !results.groups.is_empty() {
-        let groups = results.groups.iter();
-        fields["groups"] = groups
-            .map(
-                |group| json!({"name": group.name, "verdict": group.verdict, "score": group.score}),
-            )
-            .collect();
+        fields["groups"] = results.groups.iter().map(group).collect();
+    }
+    if let Some(toolchain) = &results.toolchain {
+        fields["toolchain"] = json!(toolchain);
     }
     if let Some(expectation) = &results.expectation {
         fields["expected"] = json!(expectation.expected);
         fields["as_expected"] = json!(expectation.shortfall.is_none());
         fields["shortfall"] = json!(expectation.shortfall);
+        if let Some(margin) = expectation.margin {
+            fields["time_limit_s"] = json!(seconds(margin.limit));
+            fields["time_margin"] = json!(margin.factor());
+        }
     }
     WithFailure { fields, failure: results.counterexample.as_ref().map(failure) }
+}
+
+fn group(group: &GroupResult) -> Value {
+    json!({
+        "name": group.name,
+        "verdict": group.verdict,
+        "score": group.score,
+        "full_score": group.full_score,
+        "skipped": group.is_skipped,
+    })
 }
 
 fn case(result: &CaseResult) -> Value {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::console::{BAD, DOUBTFUL, GOOD, QUIET, styled, verdict};
 use super::rerun::Rerun;
-use super::{failure, table};
+use super::{failure, scores, table};
 use crate::judge::Counterexample;
-use crate::judge::{CaseResult, ProgramResults};
+use crate::judge::{CaseResult, Margin, ProgramResults};
 use crate::model::text::{clipped, counted, grouped, one_line};
 use crate::model::{Outcome, Steps, Verdict};
 use crate::stress::fuzz::FuzzResults;
@@ -60,7 +60,7 @@ pub fn summary(programs: &[ProgramResults]) -> String {
     if let [only] = programs
         && only.expectation.is_none()
     {
-        return sentence(only);
+        return scores::groups(only) + &sentence(only);
     }
     let has = |test: fn(&ProgramResults) -> bool, title| {
         if programs.iter().any(test) { title } else { "" }
@@ -68,11 +68,14 @@ pub fn summary(programs: &[ProgramResults]) -> String {
     let titles = [
         "program",
         "verdict",
+        has(|program| program.score.is_some(), "score"),
         has(|program| program.expectation.is_some(), "expected"),
         "passed",
         "time",
+        has(|program| program.expectation.is_some(), "margin"),
         "memory",
         has(|program| program.steps().is_some(), "steps / bound"),
+        has(|program| program.toolchain.is_some(), "toolchain"),
         has(
             |program| program.failures().next().is_some() || program.not_run.is_some(),
             "first failure",
@@ -80,7 +83,7 @@ pub fn summary(programs: &[ProgramResults]) -> String {
     ];
     let title = |title: &str| if title.is_empty() { String::new() } else { styled(QUIET, title) };
     let rows = [titles.map(title).to_vec()].into_iter().chain(programs.iter().map(program_row));
-    table::render(&rows.collect::<Vec<_>>(), &[3, 4, 5, 6])
+    scores::by_group(programs) + &table::render(&rows.collect::<Vec<_>>(), &[2, 4, 5, 6, 7, 8])
 }
 
 pub fn fuzz(results: &FuzzResults, rerun: &Rerun) -> String {
@@ -170,7 +173,7 @@ pub fn compile_error(program: &str, message: &str) -> String {
     format!("{} {program} does not compile\n\n{message}", verdict(Verdict::CompileError))
 }
 
-fn headline(results: &ProgramResults, judged: &CaseResult) -> String {
+pub(super) fn headline(results: &ProgramResults, judged: &CaseResult) -> String {
     let case = one_line(judged.case.name.as_bytes());
     format!("{} {} on {case}", verdict(judged.outcome.verdict), results.name)
 }
@@ -181,7 +184,11 @@ fn sentence(results: &ProgramResults) -> String {
         return text + "\n";
     }
     let (all, failed) = (results.cases.len() as u64, results.failures().count() as u64);
-    text += &format!(": passed {} of {}", grouped(all - failed), counted(all, "case"));
+    text += ": ";
+    if results.score.is_some() {
+        text += &format!("score {}, ", scores::out_of(results.score, results.full_score));
+    }
+    text += &format!("passed {} of {}", grouped(all - failed), counted(all, "case"));
     let mut tally = BTreeMap::new();
     results.failures().for_each(|own| *tally.entry(own.outcome.verdict).or_insert(0) += 1);
     if tally.len() > 1 {
@@ -189,9 +196,14 @@ fn sentence(results: &ProgramResults) -> String {
         text += &format!(" ({})", counts.collect::<Vec<_>>().join(", "));
     }
     text += &format!(
-        ", in at most {} and {}\n",
+        ", in at most {} and {}{}\n",
         seconds(results.most_cpu()),
-        mebibytes(results.most_memory_kib())
+        mebibytes(results.most_memory_kib()),
+        results
+            .toolchain
+            .as_ref()
+            .map(|toolchain| format!(", with {toolchain}"))
+            .unwrap_or_default()
     );
     if let Some(steps) = results.steps().filter(|steps| steps.bound > 0) {
         let (taken, bound) = (counted(steps.taken, "step"), grouped(steps.bound));
@@ -217,27 +229,50 @@ fn standing(results: &ProgramResults) -> String {
 }
 
 fn program_row(results: &ProgramResults) -> Vec<String> {
-    let expected = results.expectation.as_ref().map(|own| match own.shortfall {
-        None => format!("{} {}", styled(GOOD, "ok"), own.expected),
-        Some(_) => format!("{} {}", styled(BAD, "NOT"), own.expected),
+    let expected = results.expectation.as_ref().map(|expectation| match &expectation.broken_rule {
+        None => format!("{} {}", styled(GOOD, "ok"), one_line(expectation.expected.as_bytes())),
+        Some(rule) => format!("{} {}", styled(BAD, "NOT"), one_line(rule.as_bytes())),
     });
-    let mut row = vec![results.name.clone(), standing(results), expected.unwrap_or_default()];
+    // A failure that is permitted says less than the one that is not.
+    let breaking = results.breaking_case();
+    let mut row = vec![
+        results.name.clone(),
+        breaking.map_or_else(|| standing(results), |result| verdict(result.outcome.verdict)),
+        scores::out_of(results.score, results.full_score),
+        expected.unwrap_or_default(),
+    ];
     if !results.cases.is_empty() {
         let passed = results.cases.len() - results.failures().count();
         let steps = |steps: Steps| format!("{} / {}", grouped(steps.taken), grouped(steps.bound));
-        let first = results.failures().next().map(|result| one_line(result.case.name.as_bytes()));
+        let margin = results.expectation.as_ref().and_then(|expectation| expectation.margin);
+        let first = breaking
+            .or(results.failures().next())
+            .map(|result| one_line(result.case.name.as_bytes()));
         row.extend([
             format!("{passed}/{}", results.cases.len()),
             seconds(results.most_cpu()),
+            margin.map(margin_text).unwrap_or_default(),
             mebibytes(results.most_memory_kib()),
             results.steps().map(steps).unwrap_or_default(),
+            results.toolchain.clone().unwrap_or_default(),
             first.unwrap_or_default(),
         ]);
     } else if let Some(reason) = &results.not_run {
-        row.extend(std::iter::repeat_n(String::new(), 4));
+        row.extend(std::iter::repeat_n(String::new(), 6));
         row.push(clipped(&one_line(reason.as_bytes()), LISTED_CHARACTERS));
     }
     row
+}
+
+fn margin_text(margin: Margin) -> String {
+    match margin.factor() {
+        factor @ ..1.0 => {
+            format!("{}{:.1}× over", if margin.is_cut_off { ">" } else { "" }, 1.0 / factor)
+        }
+        _ if margin.is_cut_off => String::new(),
+        factor @ ..10.0 => format!("{factor:.1}× under"),
+        factor => format!("{factor:.0}× under"),
+    }
 }
 
 fn case_row(judged: &CaseResult) -> Vec<String> {
@@ -251,6 +286,10 @@ fn case_row(judged: &CaseResult) -> Vec<String> {
         one_line(judged.case.name.as_bytes()),
         seconds(outcome.usage.cpu),
         mebibytes(outcome.usage.memory_kib),
+        outcome
+            .score
+            .map(|score| format!("score {}", scores::out_of(Some(score), None)))
+            .unwrap_or_default(),
         steps
             .or_else(|| accepted_game(outcome))
             .unwrap_or_else(|| clipped(&cause, LISTED_CHARACTERS)),

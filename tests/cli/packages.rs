@@ -93,8 +93,6 @@ fn what_cannot_be_judged_rightly_is_refused_by_name() {
     ] {
         judge(&package(manifest), "true").exits(2).complains(cause);
     }
-    let scoring = package(&format!("type: scoring\n{CURRENT}"));
-    judge(&scoring, "true").complains("scores are not implemented");
 }
 
 #[test]

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::group_yaml::GroupYaml;
 use super::layout::entries;
-use super::manifest::Manifest;
+use super::manifest::{Manifest, Version};
+use super::scoring::Scoring;
 use crate::files::Content;
-use crate::problem::{CaseOptions, Group, Node, TestCase};
+use crate::problem::{CaseOptions, Group, JudgeProgram, Node, TestCase};
 
 const MAX_DEPTH: usize = 32;
 
@@ -31,6 +32,8 @@ struct Walk<'a> {
     manifest: &'a Manifest,
     warnings: &'a mut Vec<String>,
     data: Data,
+    /// By the name of the group.
+    group_files: BTreeMap<String, GroupYaml>,
 }
 
 impl Data {
@@ -39,9 +42,11 @@ impl Data {
         root: &Path,
         shown_root: Option<&Path>,
         manifest: &Manifest,
+        graders: &[Arc<JudgeProgram>],
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let mut walk = Walk { root, shown_root, manifest, warnings, data: Self::default() };
+        let (data, group_files) = Default::default();
+        let mut walk = Walk { root, shown_root, manifest, warnings, data, group_files };
         let mut options = CaseOptions::default();
         options.checkers.shared.clone_from(&manifest.validator_flags);
         let options = walk.group_options("data", options)?;
@@ -50,7 +55,15 @@ impl Data {
             let group = walk.group(folder, &options)?;
             walk.data.root.children.push(Node::Group(group));
         }
-        Ok(walk.data)
+        let Walk { mut data, group_files, .. } = walk;
+        if manifest.is_scoring {
+            Scoring { manifest, files: &group_files, graders }.apply(&mut data.root)?;
+        }
+        data.cases = data.root.cases();
+        let input =
+            |(index, case): (_, &Arc<TestCase>)| Some((case.input.path()?.to_owned(), index));
+        data.by_input = data.cases.iter().enumerate().filter_map(input).collect();
+        Ok(data)
     }
 }
 
@@ -65,7 +78,11 @@ impl Walk<'_> {
         for (name, path) in entries {
             let has_input = || path.with_extension("in").exists();
             if path.is_dir() {
-                if !(name.ends_with(".files") && has_input()) {
+                // The draft keeps the samples that are only for show in these two.
+                let is_for_show = self.manifest.version != Version::Legacy
+                    && folder == "data/sample"
+                    && ["statement", "download"].contains(&&*name);
+                if !is_for_show && !(name.ends_with(".files") && has_input()) {
                     children.push(Node::Group(self.group(&format!("{folder}/{name}"), &options)?));
                 }
             } else if let Some(stem) = name.strip_suffix(".in") {
@@ -83,28 +100,32 @@ impl Walk<'_> {
     }
 
     fn case(&mut self, stem: &str, input: PathBuf, group: &CaseOptions) -> Result<Arc<TestCase>> {
-        let mut options = self.overlay(&format!("{stem}.yaml"), group.clone())?;
+        let (mut options, _) = self.overlay(&format!("{stem}.yaml"), group.clone())?;
         options.files = Some(input.with_extension("files")).filter(|folder| folder.is_dir());
         let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
-        self.data.by_input.insert(input.clone(), self.data.cases.len());
-        let case = Arc::new(TestCase {
+        self.data.default_options = group.clone();
+        Ok(Arc::new(TestCase {
             answer: answer.map(Content::File),
             path: self.shown_root.map(|root| root.join(format!("{stem}.in"))),
             options: Arc::new(options),
             ..TestCase::with_input(stem.trim_start_matches("data/"), Content::File(input))
-        });
-        self.data.cases.push(Arc::clone(&case));
-        self.data.default_options = group.clone();
-        Ok(case)
+        }))
     }
 
-    fn group_options(&mut self, folder: &str, inherited: CaseOptions) -> Result<CaseOptions> {
-        let options = self.overlay(&format!("{folder}/testdata.yaml"), inherited)?;
-        self.overlay(&format!("{folder}/test_group.yaml"), options)
+    fn group_options(&mut self, folder: &str, mut options: CaseOptions) -> Result<CaseOptions> {
+        let name = folder.trim_start_matches("data").trim_start_matches('/');
+        for file in ["testdata.yaml", "test_group.yaml"].map(|file| format!("{folder}/{file}")) {
+            if self.root.join(&file).is_file() {
+                let yaml;
+                (options, yaml) = self.overlay(&file, options)?;
+                self.group_files.insert(name.to_owned(), yaml);
+            }
+        }
+        Ok(options)
     }
 
-    fn overlay(&mut self, file: &str, options: CaseOptions) -> Result<CaseOptions> {
+    fn overlay(&mut self, file: &str, options: CaseOptions) -> Result<(CaseOptions, GroupYaml)> {
         let yaml = GroupYaml::read(self.root, file, self.manifest, self.warnings)?;
-        yaml.overlay(options, self.manifest).with_context(|| file.to_owned())
+        Ok((yaml.overlay(options, self.manifest).with_context(|| file.to_owned())?, yaml))
     }
 }

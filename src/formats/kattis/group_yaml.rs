@@ -19,23 +19,31 @@ pub struct GroupYaml {
     input_validator_flags: Option<Field>,
     output_validator_args: Option<Field>,
     output_validator_flags: Option<Field>,
-    on_reject: Option<IgnoredAny>,
-    grading: Option<IgnoredAny>,
-    grader_flags: Option<IgnoredAny>,
-    accept_score: Option<IgnoredAny>,
-    reject_score: Option<IgnoredAny>,
-    range: Option<IgnoredAny>,
-    max_score: Option<IgnoredAny>,
-    score_aggregation: Option<IgnoredAny>,
-    require_pass: Option<IgnoredAny>,
-    scoring: Option<IgnoredAny>,
-    static_validation_score: Option<IgnoredAny>,
+    pub on_reject: Option<String>,
+    pub grading: Option<Field>,
+    pub grader_flags: Option<Field>,
+    pub accept_score: Option<String>,
+    pub reject_score: Option<String>,
+    pub range: Option<Field>,
+    pub max_score: Option<String>,
+    pub score_aggregation: Option<String>,
+    pub require_pass: Option<Field>,
+    pub scoring: Option<DraftScoringYaml>,
+    pub static_validation_score: Option<Field>,
     static_validator_args: Option<IgnoredAny>,
     input_visualizer_args: Option<IgnoredAny>,
     output_visualizer_args: Option<IgnoredAny>,
     full_feedback: Option<IgnoredAny>,
     hint: Option<IgnoredAny>,
     description: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct DraftScoringYaml {
+    pub score: Option<String>,
+    pub aggregation: Option<String>,
+    #[serde(alias = "require-pass")]
+    pub require_pass: Option<Field>,
 }
 
 impl GroupYaml {

@@ -32,6 +32,10 @@ pub enum Version {
 pub struct Manifest {
     pub version: Version,
     pub is_scoring: bool,
+    pub minimizes_score: bool,
+    /// A legacy package's output validator gives each case its score.
+    pub has_validator_scores: bool,
+    pub grading: GradingYaml,
     pub is_interactive: bool,
     /// Set for a multi-pass problem.
     pub max_passes: Option<u32>,
@@ -55,8 +59,8 @@ struct ProblemYaml {
     limits: Option<LimitsYaml>,
     languages: Option<Field>,
     constants: Option<BTreeMap<String, Field>>,
-    grading: Option<IgnoredAny>,
-    scoring: Option<IgnoredAny>,
+    grading: Option<GradingYaml>,
+    scoring: Option<GradingYaml>,
     name: Option<IgnoredAny>,
     uuid: Option<IgnoredAny>,
     version: Option<IgnoredAny>,
@@ -69,6 +73,18 @@ struct ProblemYaml {
     embargo_until: Option<IgnoredAny>,
     keywords: Option<IgnoredAny>,
     allow_file_writing: Option<IgnoredAny>,
+}
+
+/// All but `objective` are deprecated.
+#[derive(Default, Deserialize)]
+#[expect(dead_code, reason = "an ignored key must be declared, or it would draw a warning")]
+pub struct GradingYaml {
+    objective: Option<String>,
+    pub on_reject: Option<String>,
+    pub accept_score: Option<String>,
+    pub reject_score: Option<String>,
+    pub range: Option<Field>,
+    show_test_data_groups: Option<IgnoredAny>,
 }
 
 /// Numbers are read as text, since setters also put them in quotes.
@@ -107,9 +123,16 @@ macro_rules! limit {
 
 impl Manifest {
     pub fn read(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
-        ensure!(root.join(FILE).is_file(), "it has no {FILE}");
-        let keys =
-            [keys_of::<ProblemYaml>(), keys_of::<LimitsYaml>(), keys_of::<MultipliersYaml>()];
+        if !root.join(FILE).is_file() {
+            ensure!(root.join("data").is_dir(), "it has no {FILE}");
+            warnings.push(format!("there is no {FILE}, so it is read as a legacy package"));
+        }
+        let keys = [
+            keys_of::<ProblemYaml>(),
+            keys_of::<LimitsYaml>(),
+            keys_of::<MultipliersYaml>(),
+            keys_of::<GradingYaml>(),
+        ];
         let file: ProblemYaml =
             yaml::parse(FILE, &yaml::text(root, FILE)?, &keys.concat(), warnings)?;
         let words = |field: &Option<Field>, key| yaml::words(field.as_ref(), key).context(FILE);
@@ -142,6 +165,7 @@ impl Manifest {
                 .or(limit!(limits.time_safety_margin, 1000))
                 .unwrap_or(if is_legacy { 2.0 } else { 1.5 }),
             resolution: limit!(limits.time_resolution, MAX_SECONDS).unwrap_or(1.0),
+            ignores_cache: false,
         };
         let mut validation_limits = run_limits(
             limit!(limits.validation_time, MAX_SECONDS).unwrap_or(60.0),
@@ -150,8 +174,14 @@ impl Manifest {
         );
         validation_limits.wall = validation_limits.cpu + Duration::from_secs(2);
         let passes = limit!(limits.validation_passes, 1_000_000).unwrap_or(2.0) as u32;
+        let grading = file.grading.or(file.scoring).unwrap_or_default();
+        let objective =
+            check_choices("objective", Vec::from_iter(grading.objective.clone()), &["max", "min"])?;
         Ok(Self {
             version,
+            minimizes_score: is_legacy && objective == ["min"],
+            has_validator_scores: is("score"),
+            grading,
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
             max_passes: is("multi-pass").then_some(passes.max(1)),
@@ -230,7 +260,7 @@ fn domjudge_time_limit(root: &Path) -> Result<Option<f64>> {
         let text = read("domjudge-problem.ini")?;
         let mut pairs = text.lines().filter_map(|line| line.split_once('='));
         let (_, value) = pairs.find(|(key, _)| key.trim() == "timelimit")?;
-        Some(("domjudge-problem.ini", value.to_owned()))
+        Some(("domjudge-problem.ini", value.split([';', '#']).next()?.to_owned()))
     };
     let found = read(".timelimit").map(|text| (".timelimit", text)).or_else(in_settings);
     let Some((name, text)) = found else { return Ok(None) };

@@ -8,6 +8,9 @@ mod layout;
 mod manifest;
 mod package;
 mod programs;
+mod scoring;
+mod staging;
+mod submission_builder;
 mod submissions;
 mod yaml;
 
@@ -36,12 +39,17 @@ pub fn load(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
         is_scored: manifest.is_scoring,
         ..Default::default()
     };
-    let has_validator = !package.output_validators.is_empty();
+    // Without a score to compare, only a failed case shows that a solution is partial.
+    let has_full_score = package.data.root.max_score.is_some_and(f64::is_finite);
+    let partial_must_fail = package.output_validators.is_empty() && !has_full_score;
     let solutions = package.submissions.iter();
     Ok(Problem {
         timing: manifest.timing,
+        minimizes_score: manifest.minimizes_score,
         default_options: Arc::new(package.data.default_options.clone()),
-        solutions: solutions.filter_map(|solution| solution.to_solution(has_validator)).collect(),
+        solutions: solutions
+            .filter_map(|solution| solution.to_solution(partial_must_fail))
+            .collect(),
         reference: Reference::first_that_builds(package.reference_programs()),
         validator_programs: package.input_validator_programs(),
         submission_builder: Some(Arc::clone(&package) as _),

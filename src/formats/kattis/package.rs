@@ -10,11 +10,11 @@ use super::data::Data;
 use super::layout;
 use super::manifest::{Manifest, Version};
 use super::submissions::{self, JurySubmission};
-use crate::build::Builder;
-use crate::model::JudgeFailure;
+use crate::build::{Builder, Options};
 use crate::model::text::one_line;
+use crate::model::{JudgeFailure, Limits};
 use crate::problem::compare::Comparison;
-use crate::problem::{Group, TestCase, TestData};
+use crate::problem::{Convention, Group, JudgeProgram, JudgeProgramSpec, Role, TestCase, TestData};
 use crate::run::Pool;
 
 pub struct Package {
@@ -49,7 +49,14 @@ impl Package {
         let name = Some(name.trim_start_matches('.')).filter(|name| !name.is_empty());
         let (mut warnings, mut submission_warnings) = (Vec::new(), Vec::new());
         let manifest = Manifest::read(&root, &mut warnings)?;
-        let data = Data::read(&root, real.is_dir().then_some(path), &manifest, &mut warnings)?;
+        let grader = |path: &PathBuf| {
+            let spec = judge_spec(&root, Role::Checker, path, manifest.validation_limits);
+            let builder = Arc::clone(builder);
+            JudgeProgram::new(spec, move |spec| spec.build(&builder, &spec.path, &judge_options()))
+        };
+        let graders: Vec<_> = layout::programs(&root.join("graders"))?.iter().map(grader).collect();
+        let shown_root = real.is_dir().then_some(path);
+        let data = Data::read(&root, shown_root, &manifest, &graders, &mut warnings)?;
         let package = Self {
             name: name.unwrap_or("package").to_owned(),
             builder: Arc::clone(builder),
@@ -95,6 +102,21 @@ impl Package {
         }
         Ok(())
     }
+}
+
+pub fn judge_spec(root: &Path, role: Role, path: &Path, limits: Limits) -> JudgeProgramSpec {
+    JudgeProgramSpec {
+        role,
+        name: path.strip_prefix(root).unwrap_or(path).display().to_string(),
+        path: path.to_owned(),
+        arguments: Vec::new(),
+        convention: Convention::Kattis,
+        limits,
+    }
+}
+
+pub fn judge_options() -> Options {
+    Options { newest_standard: true, ..Options::default() }
 }
 
 impl TestData for Arc<Package> {

@@ -1,6 +1,7 @@
 //! A package's submissions, and what their folders and `submissions.yaml` ask of them.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -18,7 +19,7 @@ use crate::model::Verdict::{
     Accepted as AC, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
 };
 use crate::model::text::{one_line, unknown_name};
-use crate::problem::{Expected, JurySolution, Rule};
+use crate::problem::{Expected, Group, JurySolution, Rule, ScoreRule};
 
 const FILE: &str = "submissions/submissions.yaml";
 
@@ -41,12 +42,12 @@ pub struct JurySubmission {
 struct PatternYaml {
     permitted: Option<Field>,
     required: Option<Field>,
-    score: Option<IgnoredAny>,
+    score: Option<Value>,
     message: Option<Field>,
     use_for_time_limit: Option<Field>,
     language: Option<String>,
     entrypoint: Option<String>,
-    model_solution: Option<bool>,
+    model_solution: Option<Field>,
     authors: Option<IgnoredAny>,
 }
 
@@ -59,10 +60,10 @@ impl JurySubmission {
     }
 
     /// `None` if nothing is expected of it. The folders of our finer verdicts are understood too.
-    pub fn to_solution(&self, has_output_validator: bool) -> Option<JurySolution> {
+    pub fn to_solution(&self, partial_must_fail: bool) -> Option<JurySolution> {
         let mut rules = self.rules.clone();
-        // With the default validator, only a failed case can cost points.
-        if self.folder() == "partially_accepted" && !has_output_validator {
+
+        if self.folder() == "partially_accepted" && partial_must_fail {
             rules.push(Rule { required: vec![WA, TLE, RTE], ..Rule::default() });
         }
         let expected = match rules.is_empty() {
@@ -113,6 +114,10 @@ fn folder_rule(folder: &str, manifest: &Manifest) -> Option<Rule> {
         "run_time_error" => (&[AC, RTE], &[RTE]),
         "rejected" => (&[], &[WA, TLE, RTE]),
         "brute_force" => (&[AC, TLE, RTE], &[TLE, RTE]),
+        "partially_accepted" if manifest.is_scoring => {
+            let score = Some(ScoreRule::Partial { needs_accepted: is_legacy });
+            return Some(Rule { score, ..Rule::default() });
+        }
         "partially_accepted" => (&[], &[AC]),
         _ => return None,
     };
@@ -121,6 +126,7 @@ fn folder_rule(folder: &str, manifest: &Manifest) -> Option<Rule> {
         required: required.to_vec(),
         // In the legacy format only accepted submissions raise the time limit.
         is_untimed: is_legacy && folder == "wrong_answer",
+        is_met_by_grade: is_legacy && manifest.is_scoring,
         ..Rule::default()
     })
 }
@@ -140,15 +146,25 @@ fn apply(
     let added_rule = yaml.overlay(Rule::default())?;
     let is_untimed = added_rule.is_untimed;
     let mut rules = Vec::from_iter(changed_rule.is_none().then_some(added_rule));
-    let mut has_score = yaml.score.is_some();
+    let mut scores = Vec::from_iter(yaml.score_range()?.map(ScoreRule::Total));
     for key in other_keys {
         ensure!(value[&key].is_object(), PatternYaml::unknown_key(&key));
         let (scoped, unknown) = PatternYaml::parse(&value[&key]).with_context(|| key.clone())?;
         unknown
             .iter()
             .for_each(|name| warn(format!(": {key}: {}", PatternYaml::unknown_key(name))));
-        has_score |= scoped.score.is_some();
         let pattern = Pattern::new(&key)?;
+        if let Some(range) = scoped.score_range().with_context(|| key.clone())? {
+            let is_named =
+                |group: &&Group| group.aggregation.is_some() && pattern.0.is_match(&group.name);
+            let groups: Vec<&Group> =
+                data.root.groups().into_iter().skip(1).filter(is_named).collect();
+            ensure!(
+                !groups.is_empty() || !manifest.is_scoring,
+                "{key}: `score` needs a group that has a score"
+            );
+            scores.extend(groups.iter().map(|it| ScoreRule::Group(it.name.clone(), range.clone())));
+        }
         let names = data.cases.iter().map(|case| &case.name).filter(|name| pattern.covers(name));
         let names: BTreeSet<String> = names.cloned().collect();
         if names.is_empty() {
@@ -160,9 +176,10 @@ fn apply(
     rules.retain(|rule| {
         !rule.permitted.is_empty() || !rule.required.is_empty() || rule.message.is_some()
     });
-    if has_score {
-        warn(": `score` is not checked".to_owned());
+    if !manifest.is_scoring && !scores.is_empty() {
+        warn(": `score` is not checked, since the problem's type is not `scoring`".to_owned());
     }
+    rules.extend(scores.into_iter().map(|score| Rule { score: Some(score), ..Rule::default() }));
     let pattern = Pattern::new(pattern)?;
     let mut matched =
         submissions.iter_mut().filter(|submission| pattern.covers(&submission.name)).peekable();
@@ -172,7 +189,7 @@ fn apply(
     for submission in matched {
         submission.language = yaml.language.clone().or(submission.language.take());
         submission.entry = yaml.entrypoint.clone().or(submission.entry.take());
-        submission.is_model |= yaml.model_solution == Some(true);
+        submission.is_model |= yaml.model_solution.as_ref().and_then(boolean) == Some(true);
         if let Some(rule) = &changed_rule {
             submission.rules[0] = rule.clone();
         }
@@ -198,6 +215,19 @@ impl PatternYaml {
         unknown_name("key", key, yaml::keys_of::<Self>())
     }
 
+    fn score_range(&self) -> Result<Option<RangeInclusive<f64>>> {
+        let Some(score) = &self.score else { return Ok(None) };
+        let ends = score.as_array().map_or(std::slice::from_ref(score), Vec::as_slice);
+        let number = |end: &Value| {
+            end.as_f64().or_else(|| end.as_str()?.replace(".inf", "inf").parse().ok())
+        };
+        match ends.iter().map(number).collect::<Vec<_>>()[..] {
+            [Some(exact)] => Ok(Some(exact..=exact)),
+            [Some(low), Some(high)] if low <= high => Ok(Some(low..=high)),
+            _ => bail!("score must be a number, or a list of the lowest and the highest"),
+        }
+    }
+
     fn overlay(&self, mut rule: Rule) -> Result<Rule> {
         rule.permitted = verdicts(self.permitted.as_ref(), "permitted")?.unwrap_or(rule.permitted);
         rule.required = verdicts(self.required.as_ref(), "required")?.unwrap_or(rule.required);
@@ -205,16 +235,27 @@ impl PatternYaml {
             self.message.as_ref().map(|text| text.text().context("message must be a string"));
         rule.message = message.transpose()?.filter(|text| !text.is_empty()).map(Into::into);
         let Some(usage) = &self.use_for_time_limit else { return Ok(rule) };
+        if let Some(is_used) = boolean(usage) {
+            return Ok(Rule { is_untimed: !is_used, ..rule });
+        }
         rule.is_untimed = false;
         match usage.text().unwrap_or_default() {
-            "false" => rule.is_untimed = true,
             "lower" if rule.permitted.is_empty() => rule.permitted = vec![AC, WA, RTE],
             "lower" if rule.permitted != [TLE] => rule.permitted.retain(|&verdict| verdict != TLE),
             "upper" => rule.required = vec![TLE],
-            "true" | "lower" => {}
+            "lower" => {}
             _ => bail!("use_for_time_limit must be true, false, lower or upper"),
         }
         Ok(rule)
+    }
+}
+
+/// In YAML 1.1, which problemtools reads.
+fn boolean(field: &Field) -> Option<bool> {
+    match field.text()?.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
     }
 }
 
@@ -232,7 +273,9 @@ impl Pattern {
     fn new(pattern: &str) -> Result<Self> {
         let is_plain = !pattern.contains("**") && !pattern.contains('[');
         ensure!(is_plain, "the pattern {pattern} uses ** or [], which the format does not have");
-        let mut glob = GlobBuilder::new(pattern.trim_end_matches('/'));
+        // No name holds a blank, so one after a comma is only layout.
+        let pattern = pattern.trim_end_matches('/').replace(' ', "");
+        let mut glob = GlobBuilder::new(&pattern);
         Ok(Self(glob.literal_separator(true).empty_alternates(true).build()?.compile_matcher()))
     }
 
