@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let lines = fault.iter().map(|(_, cause)| cause).chain(&hint);
     let mut details: String = lines.map(|line| format!("{line}\n")).collect();
     if matches!(fault, Some((Verdict::RunTimeError, _))) {
-        let rerun = input.as_ref().map(|input| {
+        let rerun = input.as_ref().or(result.relayed_input.as_ref()).map(|input| {
             |sanitized: &Program| {
                 let options = &context.problem.default_options;
                 Ok(context.pool.run(|worker| options.run(worker, sanitized, input))?.result.stderr)

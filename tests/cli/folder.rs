@@ -70,6 +70,7 @@ fn stray_files_are_no_samples_and_no_roles() {
     dir.write("callbluff-failures/custom/ab12.in", "1\n")
         .write("callbluff-failures/custom/ab12.ans", "3\n");
     dir.write("other/1.in", "1\n").write("other/1.ans", "3\n");
+    dir.write("testing_tool.py", "subprocess.Popen(program)");
     dir.write("input.txt", "1\n").write("output.txt", "3\n");
     dir.write("a.in", "1\n").write("a.out", b"\x7fELF\x02").write("2", b"\x7fELF\x02");
     dir.write("check.txt", "notes").write("check.o", "").write("check.sh~", "#!/bin/sh\nexit 1");

@@ -74,9 +74,12 @@ fn a_crash_names_its_line_and_the_warnings_in_every_command() {
     assert!(!dir.run("judge a.c").exits(0).stdout.contains("warning"));
     dir.write("2.in", "7\n").write("2.ans", "14\n");
     dir.run("judge a.c --json").rules("RTE", "SIGSEGV");
-    for command in
-        ["callbluff judge a.c", "callbluff fuzz a.c --seed 1", "callbluff run a.c --case 2.in 2>&1"]
-    {
+    for command in [
+        "callbluff judge a.c",
+        "callbluff fuzz a.c --seed 1",
+        "callbluff run a.c --case 2.in 2>&1",
+        "echo 7 | callbluff run a.c 2>&1",
+    ] {
         dir.shell(command)
             .exits(1)
             .prints("SIGSEGV")

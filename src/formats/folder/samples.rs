@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{has_role, name_of, stem_of};
+use super::roles::has_role;
+use super::{name_of, stem_of};
 use crate::files;
 use crate::formats::companion::{self, Task};
 use crate::problem::case_names;
