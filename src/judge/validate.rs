@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::cases::case_files;
 use super::context::{JudgeContext, Needs};
 use crate::files::{self, Content};
+use crate::formats::companion::{self, Task};
 use crate::problem::{Problem, TestCase, Validity};
 use crate::run::Worker;
 
@@ -20,10 +21,17 @@ pub fn validate(
     let JudgeContext { problem, pool, .. } = context;
     ensure!(problem.can_validate(), "there is no input validator to run: give --validator FILE");
     if !paths.is_empty() {
-        let paths = case_files(paths)?.into_iter();
-        return pool.map(paths, |worker, path| {
-            Ok((path.clone(), validate_file(problem, worker, &path, strict)))
-        });
+        let results = pool.map(case_files(paths)?.into_iter(), |worker, path| {
+            if !companion::is_saved_task(&path) {
+                return Ok(vec![(path.clone(), validate_file(problem, worker, &path, strict))]);
+            }
+            let validate = |case: TestCase| {
+                let name = format!("{} ({})", path.display(), case.name);
+                (name.into(), problem.validate(worker, &problem.with_default_options(case), strict))
+            };
+            Ok(Task::read(&path)?.cases().into_iter().map(validate).collect())
+        })?;
+        return Ok(results.into_iter().flatten().collect());
     }
     let advice = "name the files or folders to validate";
     let cases = problem.tests.groups(pool).context(advice)?.cases();

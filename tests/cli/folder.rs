@@ -53,6 +53,8 @@ fn samples_are_found_under_each_tools_names() {
             let run = dir.run(&format!("{command} --json")).rules("WA", "expected 14, got 0");
             assert_eq!(case_names(&run).len(), 1, "{input}: {command}");
         }
+        let run = dir.run("validate custom . --spec 'n where 1 <= n <= 5'").exits(1).prints(input);
+        assert_eq!(run.stdout.lines().count(), 1);
     }
 }
 
@@ -106,6 +108,9 @@ fn cph_gives_its_tests_and_limits() {
         let run = dir.run(command).exits(1).prints("passed 1 of 2");
         dir.shell(rerun_line(&run)).exits(1).prints("passed 0 of 1");
     }
+    dir.run("validate custom .cph/.a.sh_0f3c.prob --spec 'n where 1 <= n <= 5'")
+        .exits(1)
+        .prints("(sample-2): line 1");
     dir.run("judge custom a.sh --case .").exits(2).complains("several programs");
     dir.write(".cph/b.sh_91aa.prob", "{")
         .run("judge b.sh")
@@ -126,6 +131,24 @@ fn fuzz_takes_its_programs_from_the_folder_and_says_so_in_one_line() {
     dir.shell(rerun_line(&run)).exits(1).prints("expected 10, got 0");
     dir.run("fuzz --cases 20 -- sh Brute.sh").exits(0);
     dir.run("fuzz custom a.sh").exits(2).complains("give --gen");
+}
+
+#[test]
+fn a_spec_in_the_folder_makes_cases_and_does_not_refuse_the_samples() {
+    let dir = with_sample();
+    dir.write("a.sh", WRONG_FROM_5)
+        .write("brute.sh", DOUBLE)
+        .write("input.spec", "n where 4 <= n <= 99");
+    dir.run("judge a.sh").exits(0);
+    dir.run("judge a.sh --where 'n < 9'").exits(2).complains("1.in is invalid");
+    let run = dir.run("fuzz a.sh").exits(1).complains("input.spec").prints("expected 10, got 0");
+    dir.shell(rerun_line(&run)).exits(1).prints("expected 10, got 0");
+    // The failure that was just saved is not valid under these.
+    dir.write("a.spec", "n where 1 <= n <= 4")
+        .run("fuzz a.sh --cases 9")
+        .exits(0)
+        .complains("a.spec");
+    dir.write("gen.sh", "echo 7").run("fuzz a.sh --cases 9 --spec 'n where 1 <= n <= 3'").exits(0);
 }
 
 #[test]

@@ -24,6 +24,7 @@ mod misbehaviour;
 mod packages;
 mod polygon;
 mod programs;
+mod quick_start;
 mod run;
 mod sandbox;
 mod surroundings;

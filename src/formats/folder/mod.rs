@@ -20,6 +20,7 @@ use crate::problem::seeded::CaseSource;
 use crate::sys::fs::is_executable;
 
 const MANIFESTS: [&str; 2] = ["problem.yaml", "problem.xml"];
+const SPEC_STEM: &str = "input";
 
 /// Decides which files are looked for, and which are missed.
 #[derive(Clone, Copy, Debug)]
@@ -120,9 +121,11 @@ impl Folder {
     ) -> Result<()> {
         let is_loose = !self.is_package();
         let has_comparison_flag = files.tolerance.is_some() || files.compare.is_some();
+        let is_fuzz = matches!(self.purpose, Purpose::Fuzz);
+        let has_spec_flag = files.spec.spec.is_some();
         let slots = [
             (REFERENCE, &mut files.reference, true),
-            (GENERATOR, &mut files.generator, matches!(self.purpose, Purpose::Fuzz)),
+            (GENERATOR, &mut files.generator, is_fuzz && !has_spec_flag),
             (CHECKER, &mut files.checker, is_loose && !has_comparison_flag),
             (INTERACTOR, &mut files.interactor, is_loose),
             (VALIDATOR, &mut files.validator, is_loose),
@@ -132,7 +135,17 @@ impl Folder {
                 *slot = self.pick(&role, sources, found)?;
             }
         }
-        found.has_validator = files.validator.is_some();
+        // A spec is often narrowed to suit a brute force, so samples are held to it only on request.
+        let has_rules = !files.spec.rules.is_empty();
+        let shrinks = matches!(self.purpose, Purpose::Judge { shrinks: true, .. });
+        if !has_spec_flag && (is_fuzz || shrinks || has_rules) {
+            let of_program = self.programs.first().and_then(|program| program.file_stem());
+            let names = of_program.into_iter().chain([SPEC_STEM.as_ref()]);
+            let mut specs = names.map(|name| self.path.join(name).with_added_extension("spec"));
+            files.spec.spec = specs.find(|path| path.is_file());
+            found.descriptions.extend(files.spec.spec.as_deref().map(name_of));
+        }
+        found.has_validator = files.validator.is_some() || has_rules;
         Ok(())
     }
 
@@ -177,7 +190,7 @@ impl Folder {
                  add 1.in and 1.ans, or fetch them with `callbluff listen`, or give --case FILE_OR_DIR",
                 for_program.unwrap_or_default()
             ),
-            Purpose::Fuzz if files.generator.is_none() => bail!(
+            Purpose::Fuzz if files.generator.is_none() && files.spec.spec.is_none() => bail!(
                 "this folder has nothing that makes cases\n\
                  add input.spec (`callbluff spec SAMPLE` drafts one), or gen.py or gen.cpp, which prints a case for a seed"
             ),
@@ -189,6 +202,7 @@ impl Folder {
         let sources = roles::sources_in(&self.path, languages);
         self.is_package()
             || self.path.join(config::FILE).exists()
+            || self.path.join(SPEC_STEM).with_extension("spec").exists()
             || sources.iter().any(|source| roles::has_role(source))
             || !samples::find(&self.path, &[], &sources).is_ok_and(|found| found.is_empty())
             || (self.saved_task().is_some() && self.programs[0].parent() == Some(&self.path))
