@@ -56,3 +56,37 @@ fn thirty_programs_are_shown_whole_and_can_be_sorted_and_filtered() {
     assert_eq!(page.eval(is_any_name_cut), false);
     assert_eq!(page.eval("document.documentElement.scrollWidth <= innerWidth"), true);
 }
+
+#[test]
+fn scores_groups_and_programs_that_cannot_be_run_are_listed() {
+    needs!("chromium");
+    let dir = TestDir::new();
+    dir.write(
+        "sum/problem.yaml",
+        "problem_format_version: 2025-09\ntype: scoring\nlimits:\n  time_limit: 10\n",
+    );
+    for (group, settings, number) in [
+        ("easy", "max_score: 30\n", "1\n"),
+        ("hard", "max_score: 50\n", "2\n"),
+        ("last", "max_score: 20\nrequire_pass: secret/hard\n", "3\n"),
+    ] {
+        let path = |name| format!("sum/data/secret/{group}/{name}");
+        dir.write(&path("test_group.yaml"), settings)
+            .write(&path("1.in"), number)
+            .write(&path("1.ans"), number);
+    }
+    dir.write_executable("all.sh", "#!/bin/sh\ncat\n")
+        .write_executable("one.sh", "#!/bin/sh\necho 1\n");
+    dir.write("notes.txt", "hello\n").run("judge sum all.sh one.sh notes.txt --html page.html");
+    let mut page = Browser::open(&dir, "page.html");
+    page.click("[data-sort=score]").click("#programs tr:nth-child(2) .name");
+    let scores = "[...document.querySelectorAll('#programs .score')].map(it => it.innerText)";
+    assert_eq!(page.eval(scores), json!(["100 / 100", "30 / 100", ""]));
+    page.shows("#groups", "AC\tsecret/easy\t30 / 30").shows("#groups", "WA\tsecret/hard\t0 / 50");
+    page.shows("#groups", "skipped\tsecret/last");
+    page.press(&["n"])
+        .shows("#programs [aria-current]", "not run")
+        .shows("#summary", "notes.txt could not be run");
+    assert!(page.text("#summary").contains(&page.text("[aria-current] .failure")));
+    assert_ne!(page.text("[aria-current] .failure"), "");
+}
