@@ -13,7 +13,7 @@ use crate::builtin;
 use crate::formats::folder::Purpose;
 use crate::judge::{JudgeContext, Needs, Selection, person};
 use crate::model::text::{counted, grouped, last_lines, one_line, printable};
-use crate::model::{Dialogue, Outcome, Size, Verdict};
+use crate::model::{Dialogue, Outcome, Size, Steps, Verdict};
 use crate::problem::visualizer::Visualizer;
 use crate::problem::{Problem, Role, TestCase};
 use crate::report::{console, text_replay};
@@ -108,6 +108,7 @@ impl Args {
         if let Some(generator) = problem.generator.as_ref().filter(|_| !is_named) {
             let seed = self.seed.unwrap_or_else(options::fresh_seed);
             let case = pool.run(|worker| generator.generate(worker, seed, 0))?;
+            case.notes.iter().for_each(|note| console::warn(note));
             let name = format!("{}, seed {seed}", case.name);
             return Ok(Arc::new(problem.with_default_options(TestCase { name, ..case })));
         }
@@ -169,16 +170,12 @@ fn play_built_in(
 }
 
 fn verdict_text(outcome: &Outcome, explanation: &str) -> String {
-    let summary = match outcome.steps.filter(|_| outcome.verdict.is_accepted()) {
-        Some(steps) if steps.bound > 0 => {
-            format!(
-                "in {}; the lower bound is {}",
-                counted(steps.taken, "step"),
-                grouped(steps.bound)
-            )
+    let summary = match (outcome.verdict, outcome.steps, outcome.exchanges) {
+        (Verdict::Accepted, Some(Steps { taken, bound }), _) => {
+            format!("in {}; the lower bound is {}", counted(taken, "step"), grouped(bound))
         }
-        Some(steps) => format!("in {}", counted(steps.taken, "exchange")),
-        None => outcome.message.clone(),
+        (Verdict::Accepted, _, Some(exchanges)) => format!("in {}", counted(exchanges, "exchange")),
+        _ => outcome.message.clone(),
     };
     let score = outcome.score.map(|score| format!("score {score}")).unwrap_or_default();
     let message =

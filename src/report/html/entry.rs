@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::judge::Counterexample;
-use crate::model::Verdict;
 use crate::model::text::{clipped, one_line, printable};
+use crate::model::{Outcome, Verdict};
 use crate::report::case_view::CaseView;
 
 const MAX_MESSAGE_CHARACTERS: usize = 1000;
@@ -18,7 +18,6 @@ pub struct Entry<'a> {
     verdict: Option<Verdict>,
     /// Seconds of CPU time and KiB of memory.
     usage: Option<(f64, u64)>,
-    /// How many were made, and the lower bound.
     queries: Option<(u64, u64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<String>,
@@ -45,9 +44,7 @@ impl<'a> Entry<'a> {
             name: one_line(case.name.as_bytes()),
             verdict: outcome.map(|outcome| outcome.verdict),
             usage: usage.map(|usage| (usage.cpu.as_millis() as f64 / 1e3, usage.memory_kib)),
-            queries: outcome
-                .and_then(|outcome| outcome.steps)
-                .map(|steps| (steps.taken, steps.bound)),
+            queries: outcome.and_then(queries),
             score: outcome.and_then(|outcome| outcome.score).map(|value| score(value, None)),
             message: clipped(&message, MAX_MESSAGE_CHARACTERS),
             notes: notes.map(|note| printable(note.as_bytes())).collect(),
@@ -79,6 +76,12 @@ impl<'a> Entry<'a> {
     pub fn is_accepted(&self) -> bool {
         self.verdict.is_some_and(Verdict::is_accepted)
     }
+}
+
+/// What `--max-steps` limits, and its lower bound or 0.
+pub fn queries(outcome: &Outcome) -> Option<(u64, u64)> {
+    let steps = outcome.steps.map(|steps| (steps.taken, steps.bound));
+    steps.or(outcome.exchanges.map(|exchanges| (exchanges, 0)))
 }
 
 /// Such as `30 / 100`, without the noise that a sum of fractions leaves in the last digits.

@@ -1,6 +1,6 @@
 //! A program's row in the table.
 
-use super::entry::score;
+use super::entry::{queries, score};
 use crate::judge::ProgramResults;
 use crate::model::Verdict;
 use crate::model::text::{clipped, grouped, one_line};
@@ -80,8 +80,8 @@ fn figures(program: &ProgramResults) -> [Figure; 5] {
     let measured = |value: f64, text: String| has_run.then_some((value, text));
     let (all, cpu, memory) = (program.cases.len(), program.most_cpu(), program.most_memory_kib());
     let passed = all - program.failures().count();
-    let steps = program.cases.iter().filter_map(|result| result.outcome.steps);
-    let queries = steps.map(|steps| steps.taken).reduce(|a, b| a + b);
+    let counts = program.cases.iter().filter_map(|result| queries(&result.outcome));
+    let queries = counts.map(|(count, _)| count).reduce(|a, b| a + b);
     [
         ("score", program.score.map(|value| (value, score(value, program.full_score)))),
         ("", measured(passed as f64, format!("{passed}/{all}"))),

@@ -79,6 +79,7 @@ fn a_transcript_is_whole_unless_many_share_the_page() {
 
     let mut page = Browser::open(&dir, "alone.html");
     let lines = "[...document.querySelectorAll('.transcript div')].flatMap(it => it.textContent.split('\\n'))";
+    page.shows("#summary", "60,001 exchanges");
     assert_eq!(page.eval(&format!("{lines}.length")), 60_002);
     assert_eq!(page.eval(&format!("{lines}.includes('program  {long_line}')")), true);
     assert!(page.has_in_view(".transcript div:last-child", "60000"));

@@ -74,7 +74,7 @@ fn any_interactor_is_played_through_pipes_and_gives_its_verdict_and_message() {
             "printf '{lines}' | callbluff play custom --interactor interactor.sh --case 1.in"
         ))
     };
-    let run = play("3\\n7\\n").exits(0).complains("AC").complains("found 7");
+    let run = play("3\\n7\\n").exits(0).complains("AC in 2 exchanges\nfound 7");
     assert_eq!(run.stdout, "ready\nwrong\nright\n");
     let run = play("x\\n7\\n").exits(1).complains("WA not a digit: x");
     assert_eq!(run.stdout, "ready\nbye\x1b[2J\n");
@@ -87,6 +87,23 @@ fn any_interactor_is_played_through_pipes_and_gives_its_verdict_and_message() {
     dir.run("play custom --case 1.in").exits(2).complains("--interactor");
     dir.write("interactor.sh", "#!/bin/sh\nkill -SEGV $$\n");
     play("3\\n").exits(3).complains("the interactor interactor.sh failed");
+}
+
+#[test]
+fn an_interactor_that_makes_its_case_from_a_seed_needs_no_file() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let interactor = "import random, sys\nrandom.seed(int(sys.argv[1]))\nn = random.randrange(10**9)\n\
+                      print(n, flush=True)\nsys.exit(int(input()) != n)\n";
+    dir.write("interactor.py", interactor);
+    let echo = |flags: &str| {
+        let script = format!(
+            "rm -f moves; mkfifo moves; callbluff play {flags} < moves | head -1 | tee moves"
+        );
+        dir.shell(&script).complains("AC in 1 exchange").stdout
+    };
+    assert_eq!(echo("--seed 3"), echo("--seed 3"));
+    assert_ne!(echo("--seed 3"), echo(""));
 }
 
 #[test]
