@@ -69,7 +69,7 @@ impl Recording {
         let name = &mut self.case.name;
         self.case.notes.push(format!(
             "there is no {name}.interaction, so this is the bundled solver's game; \
-             for your recording, give this case to `callbluff judge` with --trace or --html"
+             for your own, give this case to `callbluff judge` with --trace or --html"
         ));
         *name += ", played by the bundled solver";
         Ok(self)
