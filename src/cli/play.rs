@@ -16,7 +16,7 @@ use crate::model::text::{counted, grouped, last_lines, one_line, printable};
 use crate::model::{Dialogue, Outcome, Size, Steps, Verdict};
 use crate::problem::visualizer::Visualizer;
 use crate::problem::{Problem, Role, TestCase};
-use crate::report::{console, text_replay};
+use crate::report::{console, scores, text_replay};
 use crate::tui;
 use crate::tui::screen::Screen;
 
@@ -177,7 +177,10 @@ fn verdict_text(outcome: &Outcome, explanation: &str) -> String {
         (Verdict::Accepted, _, Some(exchanges)) => format!("in {}", counted(exchanges, "exchange")),
         _ => outcome.message.clone(),
     };
-    let score = outcome.score.map(|score| format!("score {score}")).unwrap_or_default();
+    let score = outcome
+        .score
+        .map(|score| format!("score {}", scores::out_of(Some(score), None)))
+        .unwrap_or_default();
     let message =
         Some(last_lines(outcome.judge_message.as_bytes())).filter(|it| !summary.contains(it));
     let mut parts =

@@ -8,7 +8,7 @@ use crate::build::{Build, Builder, Options, Submission};
 use crate::builtin::{self, BUILT_IN};
 use crate::files;
 use crate::files::Content;
-use crate::model::{JudgeFailure, MIB, Outcome, Transcript};
+use crate::model::{JudgeFailure, Limits, MIB, Outcome, Transcript};
 use crate::problem::Problem;
 use crate::problem::TestCase;
 use crate::problem::interaction;
@@ -60,7 +60,9 @@ impl Recording {
         let solver =
             vec![std::env::current_exe()?.into(), "solve".into(), problem.name.clone().into()];
         let solver = Submission::Command(solver);
-        let Build::Ready(solver) = problem.build(&Builder::new()?, &solver, &Options::default())?
+        // It is not being judged, and our own executable can take more than the problem allows.
+        let limits = Limits { memory_mib: 1024, ..problem.limits };
+        let Build::Ready(solver) = Builder::new()?.build(&solver, &Options::default(), limits)?
         else {
             bail!(JudgeFailure::new("cannot start the bundled solver"));
         };

@@ -10,7 +10,7 @@ pub mod junit;
 pub mod picture;
 pub mod progress;
 pub mod rerun;
-mod scores;
+pub mod scores;
 pub mod table;
 pub mod terminal;
 pub mod text_replay;

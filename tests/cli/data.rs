@@ -10,8 +10,9 @@ fn generated_cases_are_fair_and_come_with_their_answers() {
             .exits(0);
         assert_eq!(dir.path(problem).read_dir().unwrap().count(), 60);
         dir.run(&format!("validate {problem} {problem} --strict")).exits(0);
-        let run =
-            dir.run(&format!("judge {problem} --case {problem} -- callbluff solve {problem}"));
+        let run = dir.run(&format!(
+            "judge {problem} --memory-limit 256 --case {problem} -- callbluff solve {problem}"
+        ));
         assert_eq!(run.exits(0).prints("30 of 30").stderr, "");
     }
     dir.shell(
@@ -113,8 +114,11 @@ fn junit_is_valid_whatever_the_program_printed() {
 fn a_report_replaces_only_a_report() {
     let dir = TestDir::new();
     dir.write("a.in", SAMPLE_BOARD).write("log", "earlier\n");
-    let judge =
-        |flags| format!("callbluff judge bluff --case a.in {flags} -- callbluff solve bluff");
+    let judge = |flags| {
+        format!(
+            "callbluff judge bluff --memory-limit 256 --case a.in {flags} -- callbluff solve bluff"
+        )
+    };
     for flags in ["--junit a.in", "--html a.in"] {
         dir.shell(&judge(flags)).exits(2).complains("left alone");
     }

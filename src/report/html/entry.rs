@@ -6,6 +6,7 @@ use crate::judge::Counterexample;
 use crate::model::text::{clipped, one_line, printable};
 use crate::model::{Outcome, Verdict};
 use crate::report::case_view::CaseView;
+use crate::report::scores::out_of;
 
 const MAX_MESSAGE_CHARACTERS: usize = 1000;
 
@@ -45,7 +46,7 @@ impl<'a> Entry<'a> {
             verdict: outcome.map(|outcome| outcome.verdict),
             usage: usage.map(|usage| (usage.cpu.as_millis() as f64 / 1e3, usage.memory_kib)),
             queries: outcome.and_then(queries),
-            score: outcome.and_then(|outcome| outcome.score).map(|value| score(value, None)),
+            score: outcome.and_then(|outcome| outcome.score).map(|value| out_of(Some(value), None)),
             message: clipped(&message, MAX_MESSAGE_CHARACTERS),
             notes: notes.map(|note| printable(note.as_bytes())).collect(),
             is_shrunk: false,
@@ -82,11 +83,4 @@ impl<'a> Entry<'a> {
 pub fn queries(outcome: &Outcome) -> Option<(u64, u64)> {
     let steps = outcome.steps.map(|steps| (steps.taken, steps.bound));
     steps.or(outcome.exchanges.map(|exchanges| (exchanges, 0)))
-}
-
-/// Such as `30 / 100`, without the noise that a sum of fractions leaves in the last digits.
-pub fn score(value: f64, full: Option<f64>) -> String {
-    let text =
-        |value: f64| format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').to_owned();
-    text(value) + &full.map(|full| format!(" / {}", text(full))).unwrap_or_default()
 }

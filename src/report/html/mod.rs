@@ -13,7 +13,7 @@ use self::blob_table::to_json;
 use self::entry::Entry;
 use self::row::Row;
 use super::case_view::CaseView;
-use super::table;
+use super::{scores, table};
 use crate::judge::{CaseResult, ProgramResults};
 use crate::model::Verdict;
 use crate::model::text::{one_line, printable};
@@ -144,7 +144,7 @@ fn listing(program: &ProgramResults) -> Listing<'_> {
     let groups = program.groups.iter().map(|group| Group {
         name: one_line(group.name.as_bytes()),
         verdict: if group.is_skipped { "skipped" } else { group.verdict.code() },
-        score: group.score.map(|value| entry::score(value, group.full_score)).unwrap_or_default(),
+        score: scores::out_of(group.score, group.full_score),
     });
     Listing { name: &program.name, compile_error, not_run, groups: groups.collect(), cases }
 }

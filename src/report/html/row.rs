@@ -1,9 +1,10 @@
 //! A program's row in the table.
 
-use super::entry::{queries, score};
+use super::entry::queries;
 use crate::judge::ProgramResults;
 use crate::model::Verdict;
 use crate::model::text::{clipped, grouped, one_line};
+use crate::report::scores::out_of;
 use crate::report::terminal::{mebibytes, seconds};
 
 const MAX_FAILURE_CHARACTERS: usize = 300;
@@ -50,14 +51,16 @@ impl Row {
 }
 
 fn failure(program: &ProgramResults) -> String {
-    if let Some(reason) = &program.not_run {
+    if let Some(reason) = program.not_run.as_ref().or(program.grading_error.as_ref()) {
         return reason.clone();
     }
     if let Some(output) = &program.compile_error {
         let error = output.lines().find(|line| line.to_lowercase().contains("error"));
         return error.unwrap_or("it does not compile").trim().to_owned();
     }
-    let Some(first) = program.failures().next() else { return String::new() };
+    let Some(first) = program.breaking_case().or(program.failures().next()) else {
+        return String::new();
+    };
     let reason = format!(
         "{}: {}",
         first.case.name,
@@ -83,7 +86,7 @@ fn figures(program: &ProgramResults) -> [Figure; 5] {
     let counts = program.cases.iter().filter_map(|result| queries(&result.outcome));
     let queries = counts.map(|(count, _)| count).reduce(|a, b| a + b);
     [
-        ("score", program.score.map(|value| (value, score(value, program.full_score)))),
+        ("score", program.score.map(|value| (value, out_of(Some(value), program.full_score)))),
         ("", measured(passed as f64, format!("{passed}/{all}"))),
         ("", measured(cpu.as_secs_f64(), seconds(cpu))),
         ("", measured(memory as f64, mebibytes(memory))),

@@ -92,7 +92,8 @@ fn a_program_case_and_step_have_a_link_that_survives_reload_and_back() {
     let dir = dir_printing(format!("{SAMPLE_WALK}..\nX.\n"));
     dir.write("boards/a b&c.in", SAMPLE_BOARD).write("boards/open.in", "2 2 1 1 N\n..\n..\n");
     dir.write_executable("right.sh", "#!/bin/sh\nexec callbluff solve bluff\n");
-    dir.run("judge bluff right.sh mine.sh --case boards --html page.html").exits(1);
+    dir.run("judge bluff --memory-limit 256 right.sh mine.sh --case boards --html page.html")
+        .exits(1);
     let mut page = Browser::open(&dir, "page.html");
     // The total includes the case that failed, and only the replay has steps.
     page.shows("#programs .queries", "10").shows(".programs thead", "F commands");
@@ -165,7 +166,8 @@ fn the_fatal_car_is_marked_and_small_screens_stay_readable() {
 
     dir.write("thin/tall.in", format!("100 2 1 1 N\n{}", "..\n".repeat(100)));
     dir.write("thin/wide.in", format!("2 100 1 1 N\n{0}\n{0}\n", ".".repeat(100)));
-    dir.run("judge bluff --case thin --html thin.html -- callbluff solve bluff").exits(0);
+    dir.run("judge bluff --memory-limit 256 --case thin --html thin.html -- callbluff solve bluff")
+        .exits(0);
     for name in ["tall", "wide"] {
         page.visit(&format!("thin.html#case={name}"));
         assert!(page.pixels("fog") > 199 * 12 * 12, "{name}");
@@ -175,7 +177,7 @@ fn the_fatal_car_is_marked_and_small_screens_stay_readable() {
 #[test]
 fn a_default_run_can_replay_every_game_in_under_5_mb() {
     let dir = TestDir::new();
-    dir.run("judge bluff --time-limit 30 --html page.html -- callbluff solve bluff depth-first")
+    dir.run("judge bluff --memory-limit 256 --time-limit 30 --html page.html -- callbluff solve bluff depth-first")
         .exits(0);
     let page = dir.read("page.html");
     assert!(page.len() < MAX_BYTES);

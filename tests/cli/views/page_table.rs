@@ -81,8 +81,8 @@ fn scores_groups_and_programs_that_cannot_be_run_are_listed() {
     let mut page = Browser::open(&dir, "page.html");
     page.click("[data-sort=score]").click("#programs tr:nth-child(2) .name");
     let scores = "[...document.querySelectorAll('#programs .score')].map(it => it.innerText)";
-    assert_eq!(page.eval(scores), json!(["100 / 100", "30 / 100", ""]));
-    page.shows("#groups", "AC\tsecret/easy\t30 / 30").shows("#groups", "WA\tsecret/hard\t0 / 50");
+    assert_eq!(page.eval(scores), json!(["100/100", "30/100", ""]));
+    page.shows("#groups", "AC\tsecret/easy\t30/30").shows("#groups", "WA\tsecret/hard\t0/50");
     page.shows("#groups", "skipped\tsecret/last");
     page.press(&["n"])
         .shows("#programs [aria-current]", "not run")
