@@ -1,5 +1,6 @@
 //! Building a folder, from its sources or by its scripts.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -153,14 +154,14 @@ fn entry_index(sources: &[PathBuf], language: &Language, entry: Option<&str>) ->
     if let Some(entry) = entry {
         let class = entry.rsplit('.').next().unwrap_or(entry);
         let is_named = |path: &PathBuf| path.ends_with(entry);
+        let is_stem = |stem: &OsStr| {
+            // Kotlin's class for `main.kt` is `MainKt`.
+            stem == class
+                || class.strip_suffix("Kt").is_some_and(|it| stem.eq_ignore_ascii_case(it))
+        };
         let is_class = |path: &PathBuf| {
             main_class(path).is_some_and(|main| main == entry)
-                || path.file_stem().is_some_and(|stem| {
-                    stem == class
-                        || class
-                            .strip_suffix("Kt")
-                            .is_some_and(|file| stem.eq_ignore_ascii_case(file))
-                })
+                || path.file_stem().is_some_and(is_stem)
         };
         let index = sources.iter().position(is_named).or_else(|| sources.iter().position(is_class));
         return index.with_context(|| format!("its entry point {entry} is missing"));
@@ -202,12 +203,7 @@ fn run_build_script(folder: &Path, copy: &Path, is_sandboxed: bool) -> Result<Op
             tool::run(&LaunchSpec { command, folder, sandbox, ..LaunchSpec::default() })?;
         if !finished.succeeded {
             let output = printable(&finished.output);
-            let last_line = output.lines().last().unwrap_or_default();
-            if let Some(start) = ["command not found", "not found"]
-                .iter()
-                .find_map(|end| last_line.strip_suffix(&format!(": {end}")))
-            {
-                let tool = start.rsplit(": ").next().unwrap_or(start);
+            if let Some(tool) = missing_command(&output) {
                 bail!(MissingTool(format!(
                     "its `build` script needs {tool}, which is not on PATH"
                 )));
@@ -221,6 +217,13 @@ fn run_build_script(folder: &Path, copy: &Path, is_sandboxed: bool) -> Result<Op
     // A zip often loses the execute permission.
     sys::fs::set_executable(&run)?;
     Ok(None)
+}
+
+/// The command that a shell's last message says it could not find.
+fn missing_command(output: &str) -> Option<&str> {
+    let mut parts = output.lines().last()?.rsplit(": ");
+    parts.next().filter(|&cause| cause == "not found" || cause == "command not found")?;
+    parts.next()
 }
 
 fn records_its_path(folder: &Path) -> Result<bool> {
