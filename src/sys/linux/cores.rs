@@ -31,3 +31,27 @@ impl Core {
         let _ = sched_setaffinity(None, &only);
     }
 }
+
+/// While this lives, the calling thread does not preempt the one that wakes it. A relay that did
+/// would have to switch back, only for that thread to block.
+pub(super) struct NoPreemption(());
+
+impl NoPreemption {
+    /// `None` if the user has chosen a scheduling policy, or ours cannot be changed.
+    pub fn begin() -> Option<Self> {
+        // SAFETY: this only reads the calling thread's policy.
+        let is_default = unsafe { libc::sched_getscheduler(0) } == libc::SCHED_OTHER;
+        (is_default && set_policy(libc::SCHED_BATCH)).then(|| Self(()))
+    }
+}
+
+impl Drop for NoPreemption {
+    fn drop(&mut self) {
+        set_policy(libc::SCHED_OTHER);
+    }
+}
+
+fn set_policy(policy: libc::c_int) -> bool {
+    // SAFETY: the parameters are plain data, and zero is the only priority of these policies.
+    unsafe { libc::sched_setscheduler(0, policy, &std::mem::zeroed()) == 0 }
+}

@@ -8,6 +8,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
 
 use super::alarm::Alarm;
+use super::cores::NoPreemption;
 use super::pipes;
 use super::process::Process;
 use crate::model::JudgeFailure;
@@ -47,6 +48,7 @@ pub struct Events {
     /// the timer, so each raises the number of turns that we ask for.
     misses: u32,
     alarm: Option<Alarm>,
+    no_preemption: Option<NoPreemption>,
     has_polled: bool,
 }
 
@@ -104,7 +106,12 @@ impl Events {
         if !(self.has_polled && self.is_steady() && processes.iter().all(is_waiting)) {
             return false;
         }
-        self.alarm = self.alarm.take().or_else(|| Alarm::every(ALARM_EVERY));
+        if self.alarm.is_none() {
+            self.alarm = Alarm::every(ALARM_EVERY);
+            if processes.len() > 1 && self.no_preemption.is_none() {
+                self.no_preemption = NoPreemption::begin();
+            }
+        }
         self.alarm.is_some()
     }
 

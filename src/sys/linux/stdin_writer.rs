@@ -14,6 +14,8 @@ pub struct StdinWriter {
     pipe: Option<OwnedFd>,
     pub(super) inode: u64,
     backlog: VecDeque<u8>,
+    /// Set by every write, for the supervisor to clear.
+    pub(in crate::sys) was_written: bool,
     is_closing: bool,
     /// The program closed its end while there was something to send.
     was_refused: bool,
@@ -50,7 +52,10 @@ impl StdinWriter {
     pub(super) fn flush(&mut self) {
         while let Some(pipe) = self.pipe.as_ref().filter(|_| !self.backlog.is_empty()) {
             match rustix::io::write(pipe, self.backlog.as_slices().0) {
-                Ok(written) => drop(self.backlog.drain(..written)),
+                Ok(written) => {
+                    self.backlog.drain(..written);
+                    self.was_written = true;
+                }
                 Err(Errno::AGAIN | Errno::INTR) => return,
                 Err(_) => *self = Self { was_refused: true, ..Self::default() },
             }

@@ -45,6 +45,8 @@ impl<'a> Child<'a> {
     pub fn is_starved(&self) -> bool {
         self.process.is_alive()
             && !self.waits_for_user
+            // The last sample says nothing of a program that has been sent something since.
+            && !self.process.stdin.was_written
             && self.monitor.is_stuck_reading()
             && self.process.stdin.is_empty()
             && !self.process.has_unread_output()
@@ -83,7 +85,8 @@ impl<'a> Child<'a> {
     }
 
     pub(super) fn sample(&mut self) {
-        let is_quiet = !std::mem::take(&mut self.was_active);
+        let was_written = std::mem::take(&mut self.process.stdin.was_written);
+        let is_quiet = !std::mem::take(&mut self.was_active) && !was_written;
         self.monitor.observe(&mut self.process, is_quiet);
         self.closed_stdout =
             is_quiet && !self.process.is_stdout_open() && self.monitor.has_threads();

@@ -76,9 +76,9 @@ impl<'a, const CHILDREN: usize> Supervisor<'a, CHILDREN> {
         };
         self.children[index].was_active = true;
         let (stream, length) = match event {
+            Event::Stdout(0) | Event::Stderr(0) | Event::Other => return Ok(None),
             Event::Stdout(length) => (Stream::Stdout, length),
             Event::Stderr(length) => (Stream::Stderr, length),
-            Event::Other => return Ok(None),
         };
         if stream == Stream::Stdout {
             for (other, child) in self.children.iter_mut().enumerate() {

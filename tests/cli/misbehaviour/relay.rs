@@ -64,3 +64,9 @@ fn an_interactor_that_closes_its_stdout_is_named_as_the_cause() {
     assert!(!run.rules("RTE", "The interactor closed its stdout").stdout.contains("flush"));
     judge(interactor, "cat; echo", "", false).rules("AC", "");
 }
+
+#[test]
+fn a_wrong_line_counts_though_the_interactor_had_long_been_waiting_when_the_program_crashed() {
+    let interactor = "read n; sleep 0.2; exit 43";
+    judge(interactor, "sleep 0.3; echo 5; exit 3", "", false).rules("WA", "");
+}
