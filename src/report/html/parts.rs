@@ -85,7 +85,7 @@ pub fn of(
             texts.extend(expected.into_iter().chain(output));
         }
     }
-    texts.push(Text::plain("Explanation", explanation.as_bytes()));
+    texts.push(Text::plain("Explanation", explanation.trim_matches('\n').as_bytes()));
     if let Some(outcome) = outcome {
         if !outcome.message.contains(outcome.judge_message.trim()) {
             texts.push(Text::start(

@@ -98,7 +98,7 @@ class ProgramTable {
       const [verdict, name, failure] = [...row.cells].map((cell) => cell.textContent.trim().toLowerCase());
       // As part of a word, "ac" and "ce" would match almost anything.
       const matches = (/** @type {string} */ word) =>
-        /^(ac|wa|[timo]le|rte|ce|je)$/.test(word) ? word === verdict : `${name} ${failure}`.includes(word);
+        /^(ac|wa|[timo]le|rte|ce|je)$/.test(word) ? word === verdict : `${verdict} ${name} ${failure}`.includes(word);
       row.hidden = !wanted.every(matches);
     }
     byId("shown").textContent = wanted.length > 0 ? `${this.shown().length} of ${this.rows.length}` : "";
