@@ -1,5 +1,9 @@
 //! Small Kattis packages, written here, through `judge`, `verify`, `validate` and `fuzz`.
 
+mod format;
+mod scores;
+mod verify;
+
 use std::io::{Cursor, Write};
 
 use zip::write::SimpleFileOptions;
@@ -8,6 +12,7 @@ use crate::support::{Run, TestDir};
 
 const CURRENT: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 1\n";
 const DOUBLE: &str = "print(2 * int(input()))\n";
+const DOUBLE_SH: &str = "read n; echo $((n * 2))";
 
 /// The package `p`, which asks for twice a number.
 fn package(manifest: &str) -> TestDir {
