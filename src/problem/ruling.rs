@@ -127,11 +127,16 @@ fn feedback_score(
         (Some(text), _) => ("score.txt", text),
         (None, Some(text)) => ("score_multiplier.txt", text),
     };
-    if !is_accepted {
-        return points
-            .map_or(Ok(None), |_| Err(format!("it rejected the output and yet wrote {file}")));
-    }
     let number = str::from_utf8(text).ok().and_then(|text| text.trim().parse::<f64>().ok());
+    if !is_accepted {
+        // Many legacy validators write a 0 when they reject, which that format does not forbid.
+        let is_harmless =
+            |points: Points| points.checker_score == CheckerScore::Required && number == Some(0.0);
+        return match points.is_none_or(is_harmless) {
+            true => Ok(None),
+            false => Err(format!("it rejected the output and yet wrote {file}")),
+        };
+    }
     let number = number
         .filter(|number| number.is_finite())
         .ok_or_else(|| format!("its score {} is not a number", quoted(text)))?;

@@ -80,14 +80,7 @@ impl Package {
             Some((language, submitted)) => {
                 let options = &Options { language: Some(language.name.clone()), ..options.clone() };
                 if is_changed {
-                    // An included driver starts the program. Failing that, its own first file does.
-                    let has_driver =
-                        folder::usual_entry(&builder.sources_in(&stage, language)?).is_some();
-                    let is_known =
-                        submitted.len() == 1 || language.is("python") || language.is("pypy");
-                    let first = submitted.first().filter(|_| is_known && !has_driver);
-                    let entry = entry.or(first.and_then(|first| first.file_name()?.to_str()));
-                    builder.build_folder(&stage, entry, options, limits)?
+                    self.build_staged(&stage, language, &submitted, entry, options, limits)?
                 } else if path.is_dir() {
                     builder.build_folder(path, entry, options, limits)?
                 } else {
@@ -102,6 +95,36 @@ impl Package {
             }
         }
         Ok(build)
+    }
+
+    /// `submitted` are the sources in `stage` that were not included by the package.
+    fn build_staged(
+        &self,
+        stage: &Path,
+        language: &Arc<Language>,
+        submitted: &[PathBuf],
+        entry: Option<&str>,
+        options: &Options,
+        limits: Limits,
+    ) -> Result<Build> {
+        let sources = self.builder.sources_in(stage, language)?;
+        // A lone file is a source whatever its extension.
+        if let [only] = submitted
+            && !sources.contains(only)
+        {
+            return self.builder.build_sources(
+                language,
+                &[submitted, &sources].concat(),
+                options,
+                limits,
+            );
+        }
+        // An included driver starts the program. Failing that, one of its own files does.
+        let is_first = submitted.len() == 1 || language.is("python") || language.is("pypy");
+        let first =
+            submitted.first().filter(|_| is_first && folder::usual_entry(&sources).is_none());
+        let entry = entry.or(first.and_then(|first| first.file_name()?.to_str()));
+        self.builder.build_folder(stage, entry, options, limits)
     }
 
     fn included(&self, code: Option<&str>, language: Option<&str>) -> Option<PathBuf> {

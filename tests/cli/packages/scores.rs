@@ -148,7 +148,9 @@ fn a_legacy_validator_scores_each_case_and_less_may_be_better() {
     judge(&dir, "echo much").exits(3).rules("JE", "not a number");
     dir.write("p/problem.yaml", format!("{LEGACY}validation: custom\n"));
     judge(&dir, "echo 1").exits(3).rules("JE", "does not allow");
-    dir.write("p/output_validators/v.sh", SCORER.replace("42", "43"));
+    dir.write("p/problem.yaml", manifest)
+        .write("p/output_validators/v.sh", SCORER.replace("42", "43"));
+    judge(&dir, "echo 0").exits(1).rules("WA", "");
     judge(&dir, "echo 1").exits(3).rules("JE", "rejected the output and yet wrote score.txt");
 }
 

@@ -104,7 +104,7 @@ fn duplicate_inputs_and_unreached_bounds_are_reported() {
     assert!(!dir.run("verify p").stderr.contains("duplicate"));
     dir.write("p/data/secret/b/2.in", "2\n").write("p/data/secret/b/2.ans", "4\n");
     dir.run("verify p").exits(0).complains("duplicate inputs: secret/a/1, secret/b/2");
-    dir.run("verify p --spec 'n; 1 <= n <= 50'").exits(0).complains("n never reaches 50");
+    dir.run("verify p --spec 'n where 1 <= n <= 50'").exits(0).complains("n never reaches 50");
 }
 
 #[test]
