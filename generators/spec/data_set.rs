@@ -15,7 +15,7 @@ const SMALL_SIZES: [u64; 10] = [1, 2, 3, 4, 5, 8, 12, 20, 100, 1000];
 /// How many cases are tried for each bound that the shapes leave unreached.
 const TRIES_PER_BOUND: usize = 8;
 
-/// Yields different cases, the small ones first. Each is made when it is asked for.
+/// Yields different cases. Each is made when it is asked for.
 pub struct DataSet<'a> {
     generator: &'a Generator,
     rng: Rng,
@@ -28,7 +28,9 @@ pub struct DataSet<'a> {
 }
 
 impl Generator {
-    pub fn data_set(&self, seed: u64) -> DataSet<'_> {
+    /// The small cases come first, unless the set `may_be_cut` short. Then they take turns with the
+    /// extremes.
+    pub fn data_set(&self, seed: u64, may_be_cut: bool) -> DataSet<'_> {
         let mut rng = Rng::new("spec data set", seed, 0);
         let ends = (0..self.spec.model.vars.len()).map(|var| (var, Side::Lower)).collect();
         let mut aims = vec![Aim { ends, ..Aim::largest() }];
@@ -37,7 +39,12 @@ impl Generator {
                 Aim { length: Some(Length::Longest), ..schedule::tiny(&self.spec, size, &mut rng) };
             aims.push(Aim { magnitude: if size % 2 == 0 { u128::MAX } else { 10 }, ..small });
         }
-        aims.extend(self.extremes.iter().cloned());
+        for (index, extreme) in self.extremes.iter().enumerate() {
+            aims.insert(
+                if may_be_cut { aims.len().min(2 * index + 1) } else { aims.len() },
+                extreme.clone(),
+            );
+        }
         DataSet {
             generator: self,
             rng,

@@ -14,7 +14,7 @@ use crate::build::{Build, Submission};
 use crate::builtin;
 use crate::formats::folder::Purpose;
 use crate::model::Size;
-use crate::report::{console, json, terminal};
+use crate::report::{console, json, spec_summary, terminal};
 use crate::stress::Shard;
 use crate::stress::fuzz::{FuzzOptions, fuzz};
 
@@ -28,6 +28,7 @@ Examples:
   callbluff fuzz bluff mine.cpp --family maze --time 60
   callbluff fuzz bluff mine.cpp --exhaustive --max-size 3x3
   callbluff fuzz custom mine.cpp --gen gen.py --reference brute.cpp
+  callbluff fuzz custom mine.cpp --spec 'n; a[n] where 1 <= n <= 2e5; 1 <= a <= 1e9' --reference brute.py
   callbluff fuzz froggie mine.cpp --seed 7 --cases 100000 --shard 2/4")]
 pub struct Args {
     #[command(flatten)]
@@ -115,7 +116,10 @@ fn search(args: &Args, problem: &ProblemArgs, submission: &Submission) -> Result
     }
     match args.reports.json {
         true => json::print_fuzz(&context.problem.name, &results)?,
-        false => console::print(&terminal::fuzz(&results, &problem.rerun(&args.run, submission)))?,
+        false => {
+            let result = terminal::fuzz(&results, &problem.rerun(&args.run, submission));
+            console::print(&(result + &spec_summary::text(&results)))?;
+        }
     }
     let programs = [results.program];
     args.reports.write_files(&context.problem, &programs)?;

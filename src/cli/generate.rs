@@ -18,7 +18,8 @@ use crate::stress::generate;
 #[command(after_help = "\
 Examples:
   callbluff gen bluff --family maze --size 9x9 --seed 1
-  callbluff gen froggie --count 50 --out tests/")]
+  callbluff gen froggie --count 50 --out tests/
+  callbluff gen custom --spec input.spec --where 'n <= 1000' --reference sol.cpp --out subtask1/")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -37,9 +38,9 @@ pub struct Args {
     /// Make cases on which readings of the statement disagree
     #[arg(long)]
     disputed: bool,
-    /// How many cases to write
-    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u64).range(1..=1_000_000))]
-    count: u64,
+    /// How many cases to write [default: 1, or with --spec a set that covers its shapes and bounds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    count: Option<u64>,
     /// Write NAME.in and NAME.ans pairs here, in place of printing one case
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -47,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     ensure!(
-        args.count == 1 || args.out.is_some(),
+        args.count.is_none_or(|count| count == 1) || args.out.is_some(),
         "--count needs --out DIR: only one case is printed"
     );
     let Args { disputed, size, max_size, .. } = *args;
@@ -62,10 +63,10 @@ pub fn run(args: &Args) -> Result<Status> {
         args.problem.open(&RunArgs::default(), builtin, &["--tolerance", "--compare"])?;
     let seed = args.seed.unwrap_or_else(options::fresh_seed);
     if let Some(folder) = &args.out {
-        generate::write_cases(&mut context, seed, args.count, folder)?;
+        let count = generate::write_cases(&mut context, seed, args.count, folder)?;
         console::note(&format!(
             "wrote {} to {} (seed {seed})",
-            counted(args.count, "case"),
+            counted(count, "case"),
             folder.display()
         ));
     } else {

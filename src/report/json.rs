@@ -66,6 +66,7 @@ pub fn print_fuzz(problem: &str, results: &FuzzResults) -> Result<()> {
         "elapsed_s": seconds(results.elapsed),
         "verdict": results.verdict(),
         "exhausted": results.is_proof(),
+        "spec": super::spec_summary::json(results),
         "interrupted": program.was_interrupted,
     });
     let judge_error = program.failures().next().map(|result| &result.outcome.message);

@@ -11,6 +11,8 @@ pub mod picture;
 pub mod progress;
 pub mod rerun;
 pub mod scores;
+mod scores;
+pub mod spec_summary;
 pub mod table;
 pub mod terminal;
 pub mod text_replay;

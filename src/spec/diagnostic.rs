@@ -1,7 +1,5 @@
 //! Faults and warnings in the text of a spec.
 
-use std::fmt;
-
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// One text that a spec was built from: the spec itself, or rules added to it.
@@ -55,8 +53,6 @@ impl Fault {
     fn locate(self, level: Level<'_>, sources: &[Source]) -> Diagnostic {
         let Self { span, message, hint } = self;
         let Source { name, text } = &sources[span.source];
-        let before = &text[..span.start];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let snippet = Snippet::source(text.as_str())
             .path(name.as_str())
             .annotation(AnnotationKind::Primary.span(span.start..span.end));
@@ -65,31 +61,11 @@ impl Fault {
             .primary_title(message.as_str())
             .element(snippet)
             .element(Level::HELP.with_name("hint").message(hint.as_str()));
-        Diagnostic {
-            line: before.matches('\n').count() + 1,
-            column: before[line_start..].chars().count() + 1,
-            rendered: Renderer::plain().render(&[report]),
-            message,
-            hint,
-        }
+        Diagnostic(Renderer::plain().render(&[report]))
     }
 }
 
-/// A fault or a warning. It displays as the message, the line with the fault marked, and the hint.
-#[derive(Clone, Debug)]
-pub struct Diagnostic {
-    pub line: usize,
-    /// In characters, from 1.
-    pub column: usize,
-    pub message: String,
-    pub hint: String,
-    rendered: String,
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.rendered)
-    }
-}
-
-impl std::error::Error for Diagnostic {}
+/// A fault or a warning: the message, its line and column, that line marked, and the hint.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Diagnostic(String);

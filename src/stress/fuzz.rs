@@ -7,16 +7,18 @@ use anyhow::{Context, Result, ensure};
 
 use super::counterexample::{ShrinkOptions, shrink_and_save};
 use super::distinct::{is_repetitive, repeat_warning};
+use super::generate::NO_GENERATOR;
 use super::saved;
 use super::search::{Budget, FuzzOutcome, Source, prepare, search};
 use super::shard::Shard;
+use super::summary::SpecSummary;
 use super::target::Target;
 use crate::build::{Build, Submission};
 use crate::builtin::Enumeration;
-use crate::judge::{CaseResult, JudgeContext, Needs, ProgramResults};
+use crate::judge::{CaseResult, JudgeContext, Listener, Needs, ProgramResults};
 use crate::model::text::counted;
 use crate::model::{Outcome, Size, Verdict};
-use crate::problem::{AnswerUse, Generator, TestCase, Validity};
+use crate::problem::{AnswerUse, Generator, InputSpec, TestCase, Validity};
 use crate::run::{Pool, Worker};
 use crate::sys::signals;
 
@@ -46,6 +48,7 @@ pub struct FuzzResults {
     /// The failure is one that an earlier run had saved.
     pub was_saved_before: bool,
     pub exhaustive: Option<Exhaustive>,
+    pub spec: Option<SpecSummary>,
 }
 
 pub struct Exhaustive {
@@ -77,15 +80,14 @@ pub fn fuzz(
     submission: &Submission,
     mut options: FuzzOptions,
 ) -> Result<FuzzResults> {
-    let no_generator = "fresh cases need a generator: give --gen FILE";
-    ensure!(context.problem.generator.is_some(), no_generator);
+    ensure!(context.problem.generator.is_some(), NO_GENERATOR);
     let build = context
         .build(Needs::ALL, std::slice::from_ref(submission))?
         .pop()
         .context("nothing was built")??;
     let JudgeContext { problem, pool, listener, .. } = context;
-    let generator = problem.generator.as_deref().context(no_generator)?;
-    if generator.program().is_some()
+    let generator = problem.generator.as_deref().context(NO_GENERATOR)?;
+    if (generator.program().is_some() || problem.input_spec.is_some())
         && problem.reference.is_none()
         && problem.evaluator.answer_use() == AnswerUse::Required
     {
@@ -106,6 +108,7 @@ pub fn fuzz(
         elapsed: Duration::ZERO,
         was_saved_before: false,
         exhaustive,
+        spec: None,
     };
     let program = match build {
         Build::Ready(program) => program,
@@ -116,6 +119,7 @@ pub fn fuzz(
     };
 
     let started = Instant::now();
+    problem.input_spec.iter().for_each(|spec| spec.hurry());
     let target = Target::new(problem, &program, &name, *listener, options.shrink.may_warm);
     let mut found = FuzzOutcome {
         failure: retry_saved(pool, &target, generator, &options)?,
@@ -132,6 +136,7 @@ pub fn fuzz(
         repeat_warning(&program.title(), found.distinct_cases, found.cases)
             .inspect(|warning| listener.warn(warning));
     }
+    results.spec = problem.input_spec.as_ref().map(|spec| summarize(spec, &found, *listener));
     let shrink = |failure| shrink_and_save(pool, &target, failure, &options.shrink, options.seed);
     results.program.counterexample = found.failure.map(shrink).transpose()?;
     results.program.was_interrupted = signals::is_interrupted();
@@ -184,12 +189,14 @@ fn retry_saved(
     }
 }
 
-fn search_fresh(
+/// Runs fresh cases until one fails or the budget ends.
+pub fn search_fresh(
     pool: &mut Pool,
     target: &Target<'_>,
     generator: &dyn Generator,
     options: &mut FuzzOptions,
 ) -> Result<FuzzOutcome> {
+    target.problem.input_spec.iter().for_each(|spec| spec.hurry());
     let FuzzOptions { seed, mut cases, time, shard, .. } = *options;
     let mut label = format!("seed {seed}");
     if let Some((largest, all)) = &options.exhaustive {
@@ -227,6 +234,18 @@ fn search_fresh(
         }
     }
     Ok(found)
+}
+
+fn summarize(spec: &InputSpec, found: &FuzzOutcome, listener: &dyn Listener) -> SpecSummary {
+    if let Some(crash) = spec.answers.as_ref().and_then(|answers| answers.first_crash()) {
+        listener.warn(&format!("cases as large as this one were not compared: {crash}"));
+    }
+    SpecSummary {
+        passed: found.passed.clone(),
+        furthest_answered: spec.answers.as_ref().map(|answers| answers.furthest()),
+        largest: spec.spec.largest(),
+        failed_shape: found.failure.as_ref().and_then(|failure| failure.case.shape.clone()),
+    }
 }
 
 /// For the reports that show programs by cases.

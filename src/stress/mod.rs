@@ -10,6 +10,7 @@ mod saved;
 mod search;
 mod shard;
 mod shrink;
+pub mod summary;
 mod target;
 
 pub use counterexample::{ShrinkOptions, minimize, shrink_and_save};

@@ -1,5 +1,6 @@
 //! Running cases until one fails.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -8,10 +9,11 @@ use anyhow::{Context, Result};
 
 use super::distinct::DistinctCounter;
 use super::shard::Shard;
+use super::summary::{Summary, Tally};
 use super::target::Target;
 use crate::judge::{CaseResult, Progress};
 use crate::model::text::last_lines;
-use crate::model::{Interrupted, JudgeFailure};
+use crate::model::{Interrupted, JudgeFailure, Outcome, Usage};
 use crate::problem::{Problem, TestCase, Validity};
 use crate::run::{Pool, Worker};
 
@@ -35,6 +37,7 @@ pub struct FuzzOutcome {
     pub distinct_cases: u64,
     /// Whether answers were made and every one was blank.
     pub has_only_blank_answers: bool,
+    pub passed: Summary,
     pub failure: Option<CaseResult>,
     /// The judge's side failed before it had a case to show.
     pub error: Option<anyhow::Error>,
@@ -69,13 +72,16 @@ pub fn search<T>(
     let items = (0_u64..).zip(items).take_while(|&(position, _)| has_time(position));
     let (passed, distinct) = (AtomicU64::new(0), DistinctCounter::default());
     let (has_blank, has_text) = (AtomicBool::new(false), AtomicBool::new(false));
+    let tally = Tally::default();
     let found = pool.find(items, |worker, (position, item)| {
         let audits =
             position < AUDITED_FIRST || position.is_power_of_two() || position % AUDIT_EVERY == 0;
         let made = make(worker, &item, audits)?;
         distinct.add(made.input.fingerprint()?, position);
+        let (has_answer, usage) = (Cell::new(false), Cell::new(Usage::default()));
         let prepare = |worker: &mut Worker| {
             let case = prepare(target.problem, worker, made.clone(), || origin(&item))?;
+            has_answer.set(case.answer.is_some());
             if let Some(answer) = case.answer.as_ref().filter(|_| !has_text.load(Ordering::Relaxed))
             {
                 if answer.is_blank() { &has_blank } else { &has_text }
@@ -83,19 +89,23 @@ pub fn search<T>(
             }
             Ok(Some(case))
         };
-        let failure = target.find_failure(
-            worker,
-            prepare,
-            |outcome| !outcome.verdict.is_accepted(),
-            audits,
-        )?;
+        let has_failed = |outcome: &Outcome| {
+            usage.set(outcome.usage);
+            !outcome.verdict.is_accepted()
+        };
+        let failure = target.find_failure(worker, prepare, has_failed, audits)?;
         if failure.is_none() {
             passed.fetch_add(1, Ordering::Relaxed);
+            tally.add(made.shape.as_deref(), has_answer.get(), usage.get());
             progress.advance();
         }
         Ok(failure)
     });
-    let mut outcome = FuzzOutcome { cases: passed.into_inner(), ..FuzzOutcome::default() };
+    let mut outcome = FuzzOutcome {
+        cases: passed.into_inner(),
+        passed: tally.finish(),
+        ..FuzzOutcome::default()
+    };
     match found {
         Ok(Some((position, (case, failed)))) => {
             outcome.cases = position as u64 + 1;

@@ -27,6 +27,7 @@ mod programs;
 mod quick_start;
 mod run;
 mod sandbox;
+mod spec;
 mod surroundings;
 mod vacuous;
 mod views;

@@ -12,7 +12,7 @@ fn lines_of(source: &str, shape: &str) -> Vec<Vec<i64>> {
     let spec = spec(source);
     let generator = Generator::new(&spec);
     let found =
-        generator.data_set(1).map(Result::unwrap).find(|generated| generated.shape == shape);
+        generator.data_set(1, false).map(Result::unwrap).find(|generated| generated.shape == shape);
     let found = found.unwrap_or_else(|| panic!("no case is `{shape}`"));
     text(&found)
         .lines()

@@ -126,10 +126,7 @@ fn no_text_makes_the_parser_or_what_it_accepts_panic() {
         }
         let source = tokens.concat();
         match Spec::parse("spec", &source) {
-            Err(fault) => assert!(
-                !fault.hint.is_empty() && fault.line <= source.lines().count() + 1,
-                "{source}"
-            ),
+            Err(fault) => assert!(fault.to_string().contains("hint: "), "{source}: {fault}"),
             Ok(spec) => {
                 accepted += 1;
                 if let Ok(generated) = Generator::new(&spec).case(1, index % 32, up_to_size(5)) {
@@ -157,7 +154,7 @@ fn the_cookbook_has_ten_specs_whose_data_sets_reach_every_bound() {
         let spec = spec(&source);
         assert!(spec.warnings().is_empty(), "{source}");
         let generator = Generator::new(&spec);
-        let mut data_set = generator.data_set(1);
+        let mut data_set = generator.data_set(1, false);
         for generated in data_set.by_ref() {
             assert_eq!(spec.read_strict(&generated.unwrap().input).err(), None, "{source}");
         }

@@ -1,5 +1,6 @@
 //! Keeps a reference from the cases that it cannot handle. Those are judged without an answer.
 
+use std::cmp::max_by_key;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -42,6 +43,7 @@ pub struct Answers {
     /// How long the reference takes on the smallest case.
     start_up: OnceLock<Duration>,
     first_crash: OnceLock<String>,
+    furthest: Mutex<[Extent; 2]>,
 }
 
 /// An evaluator that asks `answers` before it runs the reference.
@@ -85,6 +87,7 @@ impl Answers {
             is_hurried: AtomicBool::new(false),
             start_up: OnceLock::new(),
             first_crash: OnceLock::new(),
+            furthest: Mutex::default(),
         })
     }
 
@@ -95,6 +98,11 @@ impl Answers {
     /// From now on, waits only a moment for an answer.
     pub fn hurry(&self) {
         self.is_hurried.store(true, Ordering::Relaxed);
+    }
+
+    /// The answered case of the greatest size, and that of the greatest magnitude.
+    pub fn furthest(&self) -> [Extent; 2] {
+        *locked(&self.furthest)
     }
 
     /// How the reference first failed other than by being slow, if it did.
@@ -111,18 +119,22 @@ impl Answers {
         let input = bounded_bytes(&case.input)?;
         let spec = self.allowed.as_ref().unwrap_or(self.cases.generator.spec());
         let Ok(parsed) = spec.read(&input) else { return Ok(None) };
-        if self.allowed.is_some() {
-            return asking.ask(worker, asking.program, case).map(Some);
-        }
         let extent = spec.measure(&parsed);
-        if !self.learn(worker, asking, extent)? {
-            return Ok(None);
-        }
-        let answer = self.ask(worker, asking, case, extent, MARGIN)?;
-        if answer.is_none() {
-            locked(&self.reach).record(extent, false);
-        }
-        Ok(answer)
+        let answer = match self.allowed {
+            Some(_) => asking.ask(worker, asking.program, case)?,
+            None if !self.learn(worker, asking, extent)? => return Ok(None),
+            None => match self.ask(worker, asking, case, extent, MARGIN)? {
+                Some(answer) => answer,
+                None => {
+                    locked(&self.reach).record(extent, false);
+                    return Ok(None);
+                }
+            },
+        };
+        let [by_size, by_magnitude] = &mut *locked(&self.furthest);
+        *by_size = max_by_key(*by_size, extent, |extent| (extent.size, extent.magnitude));
+        *by_magnitude = max_by_key(*by_magnitude, extent, |extent| (extent.magnitude, extent.size));
+        Ok(Some(answer))
     }
 
     /// Whether `extent` is within reach, after any steps that it takes to find out.

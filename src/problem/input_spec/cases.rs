@@ -71,10 +71,13 @@ impl Cases {
             None => self.generator.case(seed, index, Extent::UNLIMITED),
         }
     }
-}
 
-impl Generator for Arc<Cases> {
-    fn generate(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<TestCase> {
+    /// A case of a random size and shape, where a run would start with the tiniest.
+    pub fn any_shape(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<TestCase> {
+        self.first_accepted(worker, seed, RANDOM_INDICES + index)
+    }
+
+    fn first_accepted(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<TestCase> {
         let (mut unmet_count, mut last_reason) = (0, String::new());
         for attempt in 0..MAX_REJECTED {
             let seed = seed.wrapping_add(attempt << 40);
@@ -97,13 +100,19 @@ impl Generator for Arc<Cases> {
              {last_reason}\nadd rules to the spec, so that more of its cases are valid"
         )
     }
+}
+
+impl Generator for Arc<Cases> {
+    fn generate(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<TestCase> {
+        self.first_accepted(worker, seed, index)
+    }
 
     fn origin(&self, _seed: u64, index: u64) -> String {
         format!("the spec, as case {},", index + 1)
     }
 }
 
-pub fn explain(unmet: &Unmet) -> anyhow::Error {
+fn explain(unmet: &Unmet) -> anyhow::Error {
     anyhow!("{unmet}\nmake the cases with --gen: the spec still validates and shrinks them")
 }
 

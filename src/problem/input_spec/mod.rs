@@ -14,7 +14,7 @@ use crate::files::{self, Content};
 use crate::spec::limits::MAX_CASE_BYTES;
 use crate::spec::{Coverage, Spec};
 use answers::Answers;
-use cases::Cases;
+pub use cases::Cases;
 pub use shrinker::SpecShrinker;
 
 pub struct InputSpec {
@@ -53,6 +53,11 @@ impl InputSpec {
         problem.shrinker = Box::new(SpecShrinker::new(&spec));
         problem.input_spec = Some(Arc::new(Self { spec, cases, answers }));
         problem
+    }
+
+    /// From now on the reference gets only a moment for an answer, as suits a search.
+    pub fn hurry(&self) {
+        self.answers.iter().for_each(|answers| answers.hurry());
     }
 
     /// A sentence for each bound that none of the valid `cases` reaches.

@@ -206,7 +206,7 @@ fn constraints_paste_from_a_statement() {
 fn a_lost_exponent_is_read_as_written_with_a_warning() {
     let spec = spec("n where 1 <= n <= 105");
     assert!(spec.read(b"105").is_ok() && spec.read(b"106").is_err());
-    assert!(spec.warnings()[0].message.contains("10^5"));
+    assert!(spec.warnings()[0].to_string().contains("10^5"));
     assert!(super::spec("n where 1 <= n <= (105)").warnings().is_empty());
 }
 
@@ -238,9 +238,11 @@ fn a_fault_has_a_column_a_message_and_a_hint() {
         (format!("n where n = 1{}", "+1".repeat(999)), 212, "operators", "split"),
         ("n ".repeat(40_000), 1, "64 KiB", "input"),
     ] {
-        let fault = Spec::parse("spec", &text).expect_err(&text);
-        let is_as_expected = fault.message.contains(message) && fault.hint.contains(hint);
-        assert!(is_as_expected && (fault.line, fault.column) == (1, column), "{fault}");
+        let fault = Spec::parse("spec", &text).expect_err(&text).to_string();
+        let lines: Vec<_> = fault.lines().collect();
+        assert!(lines[0].contains(message), "{fault}");
+        assert!(lines[1].ends_with(&format!("spec:1:{column}")), "{fault}");
+        assert!(lines[lines.len() - 1].contains(hint), "{fault}");
     }
 }
 
