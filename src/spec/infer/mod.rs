@@ -1,0 +1,128 @@
+//! Infers a spec from sample inputs: first the layout, then each name's type, then what always holds.
+
+mod analysis;
+mod invariants;
+mod layout;
+mod names;
+mod rules;
+mod sample;
+#[cfg(test)]
+mod tests;
+mod variable;
+mod write;
+
+use std::cmp::Reverse;
+
+use self::analysis::Analysis;
+use self::invariants::Invariant;
+use self::layout::Layout;
+pub use self::rules::Bounds;
+use self::rules::Evidence;
+use self::sample::Sample;
+use super::Spec;
+
+/// For all the samples together.
+pub const MAX_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("the input is empty")]
+    Empty,
+    #[error("the input is larger than {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("the input is not ASCII text")]
+    NotText,
+    #[error("the layout of the input cannot be inferred")]
+    UnknownLayout,
+}
+
+/// Specs that every sample satisfies, from the strictest to the loosest.
+pub struct Inferred {
+    layout: Layout,
+    invariants: Vec<Invariant>,
+    seen: Variant,
+    likely: Variant,
+    wide: Variant,
+    draft: Variant,
+}
+
+struct Variant {
+    text: String,
+    spec: Spec,
+}
+
+pub fn infer(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
+    let samples = split(samples)?;
+    let analyses = Layout::candidates(&samples)
+        .into_iter()
+        .filter_map(|layout| Analysis::new(layout, &samples));
+    let best = analyses.min_by_key(|analysis| Reverse(analysis.row_rule_count()));
+    best.and_then(Inferred::new).ok_or(Error::UnknownLayout)
+}
+
+fn split(samples: &[impl AsRef<[u8]>]) -> Result<Vec<Sample<'_>>, Error> {
+    if samples.iter().map(|sample| sample.as_ref().len()).sum::<usize>() > MAX_BYTES {
+        return Err(Error::TooLarge);
+    }
+    let samples = samples.iter().map(|sample| Sample::split(sample.as_ref()));
+    let samples: Vec<Sample> = samples.collect::<Option<_>>().ok_or(Error::NotText)?;
+    if samples.iter().all(|sample| sample.end == 0) { Err(Error::Empty) } else { Ok(samples) }
+}
+
+impl Inferred {
+    fn new(analysis: Analysis) -> Option<Self> {
+        // The language has limits, and reads a terminator by the rules, so it checks the result.
+        let variant = |bounds, least| {
+            let text = analysis.text(bounds, least);
+            let spec = Spec::parse("the inferred spec", &text).ok()?;
+            let accepts = |sample: &String| spec.read(sample.as_bytes()).is_ok();
+            analysis.table.normalized.iter().all(accepts).then_some(Variant { text, spec })
+        };
+        Some(Self {
+            seen: variant(Bounds::Seen, Some(Evidence::Incidental))?,
+            likely: variant(Bounds::Likely, Some(Evidence::Weak))?,
+            wide: variant(Bounds::Wide, None)?,
+            draft: variant(Bounds::Likely, Some(Evidence::Strong))?,
+            layout: analysis.layout,
+            invariants: analysis.invariants,
+        })
+    }
+
+    pub fn spec(&self, bounds: Bounds) -> &Spec {
+        &self.variant(bounds).spec
+    }
+
+    pub fn text(&self, bounds: Bounds) -> &str {
+        &self.variant(bounds).text
+    }
+
+    fn variant(&self, bounds: Bounds) -> &Variant {
+        match bounds {
+            Bounds::Seen => &self.seen,
+            Bounds::Likely => &self.likely,
+            Bounds::Wide => &self.wide,
+        }
+    }
+
+    /// A spec for the user to finish: commented, and without the rules that may be chance.
+    pub fn draft(&self) -> &str {
+        &self.draft.text
+    }
+
+    /// The input with exactly the white space that the layout has, if it fits the layout.
+    pub fn normalize(&self, input: &[u8]) -> Option<String> {
+        self.layout.read(&[Sample::split(input)?])?.normalized.pop()
+    }
+
+    /// What else held in every sample, in words, since a spec cannot say it: "a is symmetric".
+    pub fn invariants(&self) -> impl Iterator<Item = &str> {
+        self.invariants.iter().map(|invariant| invariant.description.as_str())
+    }
+
+    pub fn keeps_invariants(&self, input: &[u8]) -> bool {
+        self.invariants.is_empty()
+            || Sample::split(input).and_then(|sample| self.layout.read(&[sample])).is_some_and(
+                |table| self.invariants.iter().all(|invariant| invariant.holds(&table)),
+            )
+    }
+}

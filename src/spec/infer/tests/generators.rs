@@ -1,0 +1,201 @@
+//! What a few hundred outputs of a generator give.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::*;
+
+/// Writes a case, as a user's generator would.
+struct Output {
+    rng: Pcg64,
+    text: String,
+}
+
+impl Output {
+    fn int(&mut self, range: RangeInclusive<i64>) -> i64 {
+        self.rng.random_range(range)
+    }
+
+    fn ints(&mut self, count: i64, range: RangeInclusive<i64>) -> Vec<i64> {
+        (0..count).map(|_| self.int(range.clone())).collect()
+    }
+
+    fn permutation(&mut self, count: i64) -> Vec<i64> {
+        let mut values: Vec<i64> = (1..=count).collect();
+        values.shuffle(&mut self.rng);
+        values
+    }
+
+    fn line(&mut self, tokens: &[impl Display]) {
+        self.text += &tokens.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        self.text.push('\n');
+    }
+
+    fn count(&mut self, range: RangeInclusive<i64>) -> i64 {
+        let count = self.int(range);
+        self.line(&[count]);
+        count
+    }
+
+    fn list(&mut self, count: i64, range: RangeInclusive<i64>) {
+        let values = self.ints(count, range);
+        self.line(&values);
+    }
+
+    fn tree(&mut self, vertices: i64) -> Vec<Vec<i64>> {
+        let labels = self.permutation(vertices);
+        let edge = |child| {
+            let mut ends = vec![labels[self.rng.random_range(0..child)], labels[child]];
+            ends.shuffle(&mut self.rng);
+            ends
+        };
+        (1..labels.len()).map(edge).collect()
+    }
+}
+
+fn inferred(generator: impl Fn(&mut Output)) -> Result<Inferred, Error> {
+    let sample = |seed| {
+        let mut output = Output { rng: Pcg64::seed_from_u64(seed), text: String::new() };
+        generator(&mut output);
+        output.text
+    };
+    infer(&(0..200).map(sample).collect::<Vec<_>>())
+}
+
+fn likely(generator: impl Fn(&mut Output)) -> String {
+    one_line(inferred(generator).unwrap().text(Bounds::Likely))
+}
+
+fn accepts(inferred: &Inferred, bounds: Bounds, input: &str) -> bool {
+    inferred.spec(bounds).read(input.as_bytes()).is_ok()
+}
+
+#[test]
+fn bounds_go_below_the_samples_only_where_the_generator_gives_no_reason_to_stop() {
+    let array = |sizes: RangeInclusive<i64>, values: RangeInclusive<i64>| {
+        let generator = |out: &mut Output| {
+            let n = out.count(sizes.clone());
+            out.list(n, values.clone());
+        };
+        inferred(generator).unwrap()
+    };
+    let verdicts = |inferred: &Inferred, input| {
+        [Bounds::Seen, Bounds::Likely, Bounds::Wide].map(|bounds| accepts(inferred, bounds, input))
+    };
+    let wide_values = array(5..=10, 1..=1_000_000_000);
+    assert_eq!(verdicts(&wide_values, "5\n1 2 3 4 5\n"), [true; 3]);
+    assert_eq!(verdicts(&wide_values, "1\n1\n"), [false, true, true]);
+    assert_eq!(verdicts(&wide_values, "1\n0\n"), [false, false, true]);
+    assert_eq!(verdicts(&array(3..=10, 0..=50), "2\n0 0\n"), [false, false, true]);
+    assert_eq!(verdicts(&array(10..=10, 0..=50), "1\n0\n"), [false, true, true]);
+    assert_eq!(verdicts(&array(1..=9, 1900..=2100), "1\n1\n"), [false, true, true]);
+}
+
+#[test]
+fn kinds_of_query_of_one_width_get_rules_of_their_own() {
+    let spec = likely(|out| {
+        out.line(&[20, 20]);
+        out.list(20, 0..=99);
+        for _ in 0..20 {
+            let [i, j, x] = [out.int(1..=20), out.int(1..=20), out.int(0..=99)];
+            out.line(&if x % 3 == 0 { [1, i, j * 5] } else { [2, i.min(j), i.max(j)] });
+        }
+    });
+    assert!(spec.starts_with("n q; a[n]; repeat q { either { 1 x y }; or { 2 l r } }"), "{spec}");
+    assert!(spec.contains("1 <= x <= n") && spec.contains("1 <= l <= r <= n"), "{spec}");
+}
+
+#[test]
+fn trees_are_found_inside_tests() {
+    let spec = likely(|out| {
+        for _ in 0..out.count(1..=3) {
+            let n = out.count(5..=9);
+            out.tree(n).iter().for_each(|edge| out.line(edge));
+        }
+    });
+    let layout = "t; repeat t { n; repeat n-1 { u v } }";
+    assert_eq!(
+        spec,
+        format!("{layout} where 1 <= t <= 3; 2 <= n <= 9; 1 <= u, v <= n; tree(u, v)")
+    );
+}
+
+#[test]
+fn a_pair_after_the_edges_is_not_taken_for_an_edge() {
+    let spec = likely(|out| {
+        let n = out.int(3..=9);
+        let mut edges = out.tree(n);
+        edges.push(out.permutation(n)[..2].to_vec());
+        edges.iter_mut().for_each(|edge| edge.sort_unstable());
+        edges.sort();
+        edges.dedup();
+        edges.shuffle(&mut out.rng);
+        out.line(&[n, edges.len() as i64]);
+        edges.iter().for_each(|edge| out.line(edge));
+        out.list(2, 1..=n);
+    });
+    assert!(spec.starts_with("n m; repeat m { u v }; k x where"), "{spec}");
+    assert!(
+        spec.contains("1 <= u < v <= n") && spec.contains("simple(u, v); connected(u, v)"),
+        "{spec}"
+    );
+}
+
+#[test]
+fn lists_get_their_rules() {
+    let spec = likely(|out| {
+        let n = 2 * out.int(1..=5);
+        out.line(&[n]);
+        let permutation = out.permutation(n);
+        out.line(&permutation);
+        let mut sorted = out.ints(n, 0..=20);
+        sorted.sort_unstable();
+        out.line(&sorted);
+        let parents: Vec<i64> = (1..n).map(|index| out.int(1..=index)).collect();
+        out.line(&parents);
+    });
+    for rule in ["n % 2 = 0", "permutation(p)", "nondecreasing(a)", "p2 <= index(p2)"] {
+        assert!(spec.contains(rule), "{spec}");
+    }
+}
+
+#[test]
+fn what_a_spec_cannot_say_is_kept_as_an_invariant() {
+    let distances = inferred(|out| {
+        let n = out.count(2..=6);
+        let points = out.ints(n, 0..=99);
+        points
+            .iter()
+            .for_each(|a| out.line(&points.iter().map(|b| (a - b).abs()).collect::<Vec<_>>()));
+    });
+    let distances = distances.unwrap();
+    assert!(distances.invariants().eq(["a is symmetric", "a has 0 on its diagonal"]));
+    assert!(distances.keeps_invariants(b"2\n0 5\n5 0\n"));
+    assert!(!distances.keeps_invariants(b"2\n0 5\n4 0\n"));
+
+    let stack = inferred(|out| {
+        let mut size = 0;
+        for _ in 0..out.count(1..=12) {
+            let value = out.int(1..=9);
+            let pops = size > 0 && value < 5;
+            out.line(&[if pops { "pop".to_owned() } else { format!("push {value}") }]);
+            size += if pops { -1 } else { 1 };
+        }
+    });
+    let stack = stack.unwrap();
+    assert!(stack.keeps_invariants(b"2\npush 5\npop\n"));
+    assert!(!stack.keeps_invariants(b"2\npop\npush 5\n"));
+}
+
+#[test]
+fn a_count_that_follows_an_unknown_formula_is_not_taken_to_be_free() {
+    let outcome = inferred(|out| {
+        let n = out.count(1..=6);
+        out.list(5 * n + 2, 10..=99);
+    });
+    assert_eq!(outcome.err(), Some(Error::UnknownLayout));
+}
