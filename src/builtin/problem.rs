@@ -58,7 +58,7 @@ pub fn load<R: Rules<Instance: Generated> + Clone>(
         solutions: solutions(entry.name),
         generator: Some(Box::new(cases())),
         validator: Some(Box::new(cases())),
-        shrinker: Box::new(InstanceShrinker::<R::Instance>::new(options.disputed)),
+        shrinker: Some(Box::new(InstanceShrinker::<R::Instance>::new(options.disputed))),
         visualizer: Some(Box::new(rules)),
         ..Problem::new(entry.name, limits, cases(), evaluator)
     }

@@ -138,7 +138,8 @@ fn judge(
         let mut results = suite::judge(&mut context, submission.name(), build, &cases, plan)?;
         let first_failure = results.failures().next().filter(|_| args.shrink).cloned();
         if let (Build::Ready(program), Some(failure)) = (build, first_failure) {
-            let options = args.shrinking.options(false);
+            let mut options = args.shrinking.options(false);
+            options.other_cases.clone_from(&cases);
             let target = Target::new(
                 &context.problem,
                 program,

@@ -15,6 +15,7 @@ mod replay;
 mod reports;
 mod run;
 mod solve;
+mod spec;
 mod status;
 mod validate;
 mod verify;
@@ -65,6 +66,7 @@ enum Command {
     Listen(listen::Args),
     Gen(generate::Args),
     Validate(validate::Args),
+    Spec(spec::Args),
     Solve(solve::Args),
     Verify(verify::Args),
     Replay(replay::Args),
@@ -108,6 +110,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Listen(args) => listen::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Validate(args) => validate::run(&args),
+        Command::Spec(args) => spec::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Replay(args) => replay::run(&args),

@@ -15,7 +15,7 @@ use crate::model::{Limits, MIB};
 use crate::problem::seeded::{CaseSource, NumberCases};
 use crate::problem::{
     AnswerUse, CaseOptions, Convention, Group, JudgeProgram, JudgeProgramSpec, Problem,
-    ProgramEvaluator, ProgramGenerator, Reference, Role, TestCase, TestData, TextShrinker,
+    ProgramEvaluator, ProgramGenerator, Reference, Role, TestCase, TestData,
 };
 use crate::run::{FileIo, Pool};
 
@@ -168,7 +168,6 @@ fn add_programs(
     if let Some(reference) = program(Role::Reference, reference, options, builder)? {
         problem.reference = Reference::first_that_builds(vec![reference]);
     }
-    problem.shrinker = Box::new(TextShrinker { has_validator: problem.can_validate() });
     input_spec::add(problem, &options.loose.spec, reference.is_some())
 }
 

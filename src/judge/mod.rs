@@ -21,4 +21,4 @@ pub use cases::{Selection, case_files};
 pub use context::{JudgeContext, Needs};
 pub use listener::{Listener, Progress};
 pub use recording::Recording;
-pub use results::{CaseResult, Counterexample, GroupResult, Margin, ProgramResults};
+pub use results::{CaseResult, Counterexample, GroupResult, Inference, Margin, ProgramResults};

@@ -53,6 +53,19 @@ pub struct Counterexample {
     pub saved_as: Option<PathBuf>,
     /// The original of an unvalidated case is saved beside it.
     pub original_saved_as: Option<PathBuf>,
+    pub inference: Option<Inference>,
+}
+
+/// The inferred spec under which a failure was shrunk.
+pub struct Inference {
+    pub spec: String,
+    /// What else held in every example, in words.
+    pub invariants: Vec<String>,
+    pub examples: usize,
+    /// Where the shrunk case goes below what the examples have.
+    pub doubt: Option<String>,
+    /// A small failure that does not.
+    pub safe: Option<CaseResult>,
 }
 
 impl Counterexample {
@@ -65,6 +78,7 @@ impl Counterexample {
             is_unfinished: false,
             saved_as: None,
             original_saved_as: None,
+            inference: None,
         }
     }
 }

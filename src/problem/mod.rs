@@ -19,7 +19,6 @@ mod ruling;
 pub mod seeded;
 mod shrinker;
 mod solution;
-mod text;
 mod validator;
 pub mod visualizer;
 
@@ -40,7 +39,6 @@ pub use program_evaluator::ProgramEvaluator;
 pub use reference::Reference;
 pub use shrinker::{Candidates, Shrinkable, Shrinker};
 pub use solution::{Expected, JurySolution, Rule, ScoreRule};
-pub use text::TextShrinker;
 pub use validator::{Validator, Validity};
 
 use self::visualizer::Visualizer;
@@ -67,7 +65,8 @@ pub struct Problem {
     pub validator: Option<Box<dyn Validator>>,
     pub validator_programs: Vec<Arc<JudgeProgram>>,
     pub input_spec: Option<Arc<InputSpec>>,
-    pub shrinker: Box<dyn Shrinker>,
+    /// Without one, a failure is shrunk under an inferred spec.
+    pub shrinker: Option<Box<dyn Shrinker>>,
     pub visualizer: Option<Box<dyn Visualizer>>,
     pub submission_builder: Option<Arc<dyn SubmissionBuilder>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -134,7 +133,7 @@ impl Problem {
             validator: None,
             validator_programs: Vec::new(),
             input_spec: None,
-            shrinker: Box::new(TextShrinker { has_validator: false }),
+            shrinker: None,
             visualizer: None,
             submission_builder: None,
             diagnostics: Vec::new(),

@@ -190,6 +190,7 @@ fn failure(counterexample: &Counterexample) -> Failure<'_> {
             "stderr": String::from_utf8_lossy(&outcome.stderr),
             "original_path": path(&counterexample.original_saved_as),
             "unvalidated": counterexample.is_unvalidated,
+            "inferred": counterexample.inference.as_ref().map(super::inference::json),
             "unfinished": counterexample.is_unfinished,
             "flaky": counterexample.is_flaky,
             "notes": case.notes,

@@ -151,6 +151,7 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
         );
     }
     text += &format!("\n\n{}", failure::details(&counterexample.judged));
+    text.extend(counterexample.inference.as_ref().map(super::inference::details));
     if let Some(path) = &counterexample.saved_as {
         let name = one_line(path.as_os_str().as_encoded_bytes());
         text += &format!("{}  {name}\n", styled(QUIET, "saved"));

@@ -13,6 +13,7 @@ mod coverage;
 pub(crate) mod diagnostic;
 pub(crate) mod disjoint_sets;
 pub(crate) mod expr;
+pub mod infer;
 pub(crate) mod interval;
 pub mod limits;
 pub(crate) mod measure;

@@ -6,19 +6,22 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::examples::Examples;
+use super::inferred::shrink_inferred;
 use super::oracle::ProgramOracle;
 use super::saved;
 use super::shrink::{Oracle, shrink};
-use super::target::{SLOW_RUN, Target};
+use super::target::{Failure, SLOW_RUN, Target};
 use crate::build::Program;
-use crate::judge::{CaseResult, Counterexample};
+use crate::judge::{CaseResult, Counterexample, Inference};
+use crate::model::text::counted;
 use crate::model::{Interrupted, Limits, MIB, Verdict};
 use crate::problem::{AnswerUse, Problem, TestCase};
 use crate::run::Pool;
 
 const MAX_REPEATS: u32 = 8;
 /// A larger input is reported as it is.
-const MAX_SHRUNK_BYTES: u64 = 4 * MIB;
+const MAX_SHRUNK_BYTES: u64 = 64 * MIB;
 
 #[derive(Clone)]
 pub struct ShrinkOptions {
@@ -27,6 +30,8 @@ pub struct ShrinkOptions {
     pub out: Option<PathBuf>,
     pub may_warm: bool,
     pub allows_disputed: bool,
+    /// The cases that were judged with the failing one, from which a spec may be inferred.
+    pub other_cases: Vec<Arc<TestCase>>,
 }
 
 impl ShrinkOptions {
@@ -43,7 +48,8 @@ pub fn shrink_and_save(
     options: &ShrinkOptions,
     seed: u64,
 ) -> Result<Counterexample> {
-    let mut counterexample = minimize(pool, target, failure, options.time, seed)?;
+    let budget = Budget { time: options.time, seed, other_cases: &options.other_cases };
+    let mut counterexample = minimize_within(pool, target, failure, budget)?;
     if let Err(error) = saved::save(&options.folder(target.problem), &mut counterexample) {
         target.listener.warn(&format!("the failure is not saved: {error:#}"));
     }
@@ -58,7 +64,23 @@ pub fn minimize(
     time: Duration,
     seed: u64,
 ) -> Result<Counterexample> {
-    let problem = target.problem;
+    minimize_within(pool, target, failure, Budget { time, seed, other_cases: &[] })
+}
+
+/// What shrinking may use.
+#[derive(Clone, Copy)]
+struct Budget<'a> {
+    time: Duration,
+    seed: u64,
+    other_cases: &'a [Arc<TestCase>],
+}
+
+fn minimize_within(
+    pool: &mut Pool,
+    target: &Target<'_>,
+    failure: CaseResult,
+    budget: Budget<'_>,
+) -> Result<Counterexample> {
     if failure.outcome.verdict == Verdict::JudgeError {
         return Ok(Counterexample::as_found(failure));
     }
@@ -68,23 +90,61 @@ pub fn minimize(
     if !repeats(pool, target, &failure)? {
         return flaky(failure);
     }
-    if time.is_zero() {
+    if budget.time.is_zero() || failure.case.is_seed {
         return Ok(Counterexample::as_found(failure));
     }
-    let parsed = match obstacle(problem, &failure) {
-        Some(obstacle) => Err(obstacle),
-        None => problem
-            .shrinker
-            .parse(&failure.case.input.bytes()?)
-            .ok_or("its layout is not understood"),
+    let reduction = match obstacle(target.problem, &failure) {
+        Some(obstacle) => Reduction { obstacle: Some(obstacle.to_owned()), ..Reduction::default() },
+        None => reduce(pool, target, &failure, budget)?,
     };
-    let original = match parsed {
-        Ok(original) => original,
-        Err(obstacle) => {
-            drop(progress);
-            target.listener.warn(&format!("the failure is not shrunk: {obstacle}"));
-            return Ok(Counterexample::as_found(failure));
-        }
+    let Reduction { best, original_size, inference, obstacle, is_unfinished } = reduction;
+    let shrunk =
+        best.map(|(case, outcome)| CaseResult::new(target.problem, Arc::new(case), outcome));
+    let is_repeatable = shrunk.as_ref().map_or(Ok(true), |shrunk| repeats(pool, target, shrunk))?;
+    drop(progress);
+    if let Some(obstacle) = &obstacle {
+        let remedy = if shrunk.is_some() {
+            "; this is the smallest one that the generator made"
+        } else {
+            ""
+        };
+        target.listener.warn(&format!("the failure is not shrunk: {obstacle}{remedy}"));
+    }
+    match shrunk {
+        None => Ok(Counterexample { is_unfinished, ..Counterexample::as_found(failure) }),
+        Some(_) if !is_repeatable => flaky(failure),
+        Some(shrunk) => Ok(Counterexample {
+            shrunk_from: Some((failure.case, original_size)),
+            is_unvalidated: !target.problem.can_validate() && obstacle.is_none(),
+            is_unfinished,
+            inference,
+            ..Counterexample::as_found(shrunk)
+        }),
+    }
+}
+
+#[derive(Default)]
+struct Reduction {
+    /// `None` if nothing simpler fails.
+    best: Option<Failure>,
+    original_size: String,
+    inference: Option<Inference>,
+    /// Why the original could not be edited.
+    obstacle: Option<String>,
+    is_unfinished: bool,
+}
+
+fn reduce(
+    pool: &mut Pool,
+    target: &Target<'_>,
+    failure: &CaseResult,
+    Budget { time, seed, other_cases }: Budget<'_>,
+) -> Result<Reduction> {
+    let (problem, deadline) = (target.problem, Instant::now() + time);
+    let input = failure.case.input.bytes()?;
+    let examples = match problem.shrinker {
+        Some(_) => Examples::default(),
+        None => Examples::collect(pool, target, other_cases, seed, time),
     };
     if failure.outcome.usage.wall >= SLOW_RUN {
         target.stay_cold();
@@ -92,31 +152,37 @@ pub fn minimize(
     let relaxed = with_margin(target.program, failure.outcome.verdict);
     let relaxed =
         relaxed.as_ref().map(|program| Target::new(problem, program, "", target.listener, false));
-    let size = original.describe();
-    pool.deadline = Some(Instant::now() + time);
-    let mut oracle = ProgramOracle::new(pool, relaxed.as_ref().unwrap_or(target), &failure)?;
-    shrink(original, &mut oracle, seed);
-    let is_unfinished = oracle.is_spent();
-    let best = oracle.finish();
-    pool.deadline = None;
+    let mut oracle =
+        ProgramOracle::new(pool, relaxed.as_ref().unwrap_or(target), failure, deadline)?;
+    let mut reduction = Reduction::default();
+    match problem.shrinker.as_ref().map(|shrinker| shrinker.parse(&input)) {
+        Some(Some(original)) => {
+            reduction.original_size = original.describe();
+            shrink(original, &mut oracle, seed);
+        }
+        Some(None) => reduction.obstacle = Some("it is not a valid input".to_owned()),
+        None => {
+            reduction.original_size = describe(&input);
+            match shrink_inferred(&mut oracle, &failure.case, &examples, seed) {
+                Ok(inference) => reduction.inference = Some(inference),
+                Err(error) => reduction.obstacle = Some(format!("{error:#}")),
+            }
+        }
+    }
+    reduction.is_unfinished = oracle.is_spent();
+    reduction.best = oracle.finish()?;
+    if let Some((case, outcome)) = reduction.best.as_mut().filter(|_| relaxed.is_some())
+        && let Ok(under_real_limit) = pool.run(|worker| target.judge(worker, case))
+    {
+        *outcome = under_real_limit;
+    }
+    Ok(reduction)
+}
 
-    let Some((case, mut outcome)) = best? else {
-        return Ok(Counterexample { is_unfinished, ..Counterexample::as_found(failure) });
-    };
-    if relaxed.is_some() {
-        // Its message must name the real limit.
-        outcome = pool.run(|worker| target.judge(worker, &case)).unwrap_or(outcome);
-    }
-    let shrunk = CaseResult::new(problem, Arc::new(case), outcome);
-    if !repeats(pool, target, &shrunk)? {
-        return flaky(failure);
-    }
-    Ok(Counterexample {
-        shrunk_from: Some((failure.case, size)),
-        is_unvalidated: !problem.can_validate(),
-        is_unfinished,
-        ..Counterexample::as_found(shrunk)
-    })
+fn describe(input: &[u8]) -> String {
+    let lines = input.split_inclusive(|&byte| byte == b'\n').count();
+    let tokens = input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count();
+    format!("{} and {}", counted(lines as u64, "line"), counted(tokens as u64, "token"))
 }
 
 /// Under these limits a candidate must still fail, since one at the edge of a limit would be flaky.
@@ -147,7 +213,7 @@ fn obstacle(problem: &Problem, failure: &CaseResult) -> Option<&'static str> {
     {
         Some("it has arguments or files that a smaller case would lack")
     } else {
-        input.size().is_ok_and(|size| size > MAX_SHRUNK_BYTES).then_some("it is larger than 4 MiB")
+        input.size().is_ok_and(|size| size > MAX_SHRUNK_BYTES).then_some("it is larger than 64 MiB")
     }
 }
 

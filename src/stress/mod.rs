@@ -2,8 +2,10 @@
 
 mod counterexample;
 mod distinct;
+mod examples;
 pub mod fuzz;
 pub mod generate;
+mod inferred;
 mod kind;
 mod oracle;
 mod saved;

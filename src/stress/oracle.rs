@@ -22,7 +22,7 @@ const MAX_FINELY_SHRUNK_BYTES: u64 = 4 << 10;
 const MAX_COARSE_CANDIDATES: usize = 64;
 
 pub struct ProgramOracle<'a> {
-    pub pool: &'a mut Pool,
+    pool: &'a mut Pool,
     pub target: &'a Target<'a>,
     reference: Option<Program>,
     kind: FailureKind,
@@ -34,12 +34,19 @@ pub struct ProgramOracle<'a> {
 }
 
 impl<'a> ProgramOracle<'a> {
-    pub fn new(pool: &'a mut Pool, target: &'a Target<'a>, failure: &CaseResult) -> Result<Self> {
+    /// The pool has `deadline` until `finish`.
+    pub fn new(
+        pool: &'a mut Pool,
+        target: &'a Target<'a>,
+        failure: &CaseResult,
+        deadline: Instant,
+    ) -> Result<Self> {
         let (problem, best_bytes) = (target.problem, failure.case.input.size()?);
         let is_answer_used = problem.evaluator.answer_use() != AnswerUse::Unused;
         let reference = problem.reference.as_ref().filter(|_| is_answer_used);
         let reference = reference.map(|reference| reference.solution().program()).transpose()?;
         let cpu = REFERENCE_CPU.mul_f64(1.0 + (best_bytes / MIB) as f64);
+        pool.deadline = Some(deadline);
         Ok(Self {
             pool,
             target,
@@ -89,6 +96,7 @@ impl<'a> ProgramOracle<'a> {
 
     /// The simplest failure that was found. Running out of time is no error.
     pub fn finish(self) -> Result<Option<Failure>> {
+        self.pool.deadline = None;
         self.error.filter(|error| !error.is::<Interrupted>()).map_or(Ok(self.best), Err)
     }
 }

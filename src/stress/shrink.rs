@@ -52,6 +52,11 @@ pub fn shrink(
     search.best
 }
 
+/// Like `shrink`, but only by edits.
+pub fn descend(original: Box<dyn Shrinkable>, oracle: &mut impl Oracle) {
+    Search { oracle, best: original, passed: HashSet::new() }.descend();
+}
+
 struct Search<'a, O> {
     oracle: &'a mut O,
     best: Box<dyn Shrinkable>,

@@ -152,7 +152,7 @@ fn a_checker_reads_what_a_testlib_interactor_wrote_even_while_fuzzing() {
     let run = dir.run(&format!(
         "fuzz custom --gen gen.sh --reference add.sh {jury} --shrink-time 120 -- {wrong}"
     ));
-    assert_eq!(run.exits(1).json()["failure"]["input"], "7 0\n");
+    assert_eq!(run.exits(1).json()["failure"]["input"], "7 50\n");
 }
 
 #[test]
@@ -221,4 +221,86 @@ fn shrinking_that_runs_out_of_time_says_so() {
     dir.write("1.in", "5000\n").write("one.sh", "echo 1\n").write("mine.sh", mine);
     let failure = shrunk(&dir, "--reference one.sh --time-limit 20 --shrink-time 0.5");
     assert_eq!((&failure["input"], &failure["unfinished"]), (&"5000\n".into(), &true.into()));
+}
+
+/// A random tree of 6 to 12 vertices.
+const TREE_GENERATOR: &str = "import random, sys\nrandom.seed(int(sys.argv[1]))\n\
+    n = random.randint(6, 12)\np = random.sample(range(1, n + 1), n)\nprint(n)\n\
+    for i in range(1, n): print(*random.sample([p[i], random.choice(p[:i])], 2))\n";
+/// The greatest degree, but at most `cap`.
+fn degree(cap: u32) -> String {
+    format!(
+        "import sys\nends = sys.stdin.read().split()[1:]\nprint(min({cap}, max(map(ends.count, ends))))\n"
+    )
+}
+
+#[test]
+fn a_tree_shrinks_to_a_tree_and_a_case_below_the_generators_range_comes_with_one_within_it() {
+    needs!("python3");
+    let dir = TestDir::new();
+    dir.write("gen.py", TREE_GENERATOR).write("sum.py", degree(99)).write("mine.py", degree(2));
+    let failure = &dir.run(&format!("{FUZZ} --seed 1 --json")).exits(1).json()["failure"];
+    let inferred = &failure["inferred"];
+    let spec = "n; repeat n-1 { u v } where 2 <= n <= 12; 1 <= u, v <= n; tree(u, v)";
+    assert_eq!(inferred["spec"], spec);
+    assert!(inferred["doubt"].as_str().unwrap().contains("n = 4"), "{inferred}");
+    for (input, vertices) in [(&failure["input"], "4\n"), (&inferred["safe_input"], "6\n")] {
+        let input = input.as_str().unwrap();
+        assert!(input.starts_with(vertices), "{input}");
+        dir.write("shrunk.in", input)
+            .run(&format!("validate custom shrunk.in --spec '{spec}'"))
+            .exits(0);
+    }
+}
+
+#[test]
+fn without_a_layout_the_smallest_generated_failure_is_reported() {
+    let dir = TestDir::new();
+    let generator = "n=$(($1 % 8 + 1)); echo $n; seq -s ' ' 10 $((5 * n + 11))\n";
+    dir.write("gen.sh", generator).write("count.sh", "read n; echo $n\n");
+    dir.write("mine.sh", "read n; echo $((n < 3 ? n : 0))\n");
+    let run = dir.run(
+        "fuzz custom mine.sh --gen gen.sh --reference count.sh --seed 1 --shrink-time 120 --json",
+    );
+    let failure =
+        &run.exits(1).complains("the smallest one that the generator made").json()["failure"];
+    assert_eq!(failure["input"], "3\n10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26\n");
+    assert_eq!(failure["unvalidated"], false);
+}
+
+#[test]
+fn a_lone_case_of_several_mebibytes_shrinks() {
+    let dir = TestDir::new();
+    let value = |index: u64| {
+        if index == 123_456 { 777 } else { 1_000_000_000_000_000_000_u64 + index % 1000 * 10 % 70 }
+    };
+    let values: Vec<String> = (0..250_000).map(|index| value(index).to_string()).collect();
+    dir.write("1.in", format!("250000\n{}\n", values.join(" ")));
+    dir.write("zero.sh", "echo 0\n").write("mine.sh", "tail -n 1 | grep -cw 777; true\n");
+    let failure = shrunk(&dir, "--reference zero.sh --shrink-time 200");
+    assert_eq!(
+        (&failure["input"], &failure["inferred"]["examples"]),
+        (&"1\n777\n".into(), &1.into())
+    );
+}
+
+#[test]
+fn the_other_cases_settle_what_one_leaves_open() {
+    let dir = TestDir::new();
+    // Alone, the first could as well be `n k; a[n]`.
+    dir.write("t/1.in", "3 3\n50 777 60\n").write("t/2.in", "8 2\n40 40\n");
+    dir.write("zero.sh", "echo 0\n").write("mine.sh", "grep -cw 777; true\n");
+    let run =
+        dir.run("judge custom mine.sh --case t --reference zero.sh --shrink --shrink-time 120");
+    run.exits(1).prints("inferred from 2 inputs").prints("k n; a[n] where");
+}
+
+#[test]
+fn a_drafted_spec_accepts_its_samples() {
+    let dir = TestDir::new();
+    dir.write("t/1.in", "2 3\r\nS.#\r\n..T").write("t/2.in", "1 2\nTS\n");
+    let run = dir.run("spec t").exits(0).prints("h w\ng[h][w]\nwhere\n# Only seen");
+    dir.write("input.spec", &run.stdout).run("validate custom t --spec input.spec").exits(0);
+    dir.write("empty.in", "\n").run("spec empty.in").exits(2).complains("the input is empty");
+    dir.run("spec missing.in").exits(2).complains("missing.in");
 }

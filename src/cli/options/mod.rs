@@ -32,7 +32,13 @@ pub struct ShrinkArgs {
 impl ShrinkArgs {
     pub fn options(&self, allows_disputed: bool) -> ShrinkOptions {
         let time = self.shrink_time.unwrap_or(Duration::from_secs(10));
-        ShrinkOptions { time, out: self.out.clone(), may_warm: !self.cold, allows_disputed }
+        ShrinkOptions {
+            time,
+            out: self.out.clone(),
+            may_warm: !self.cold,
+            allows_disputed,
+            other_cases: Vec::new(),
+        }
     }
 
     pub fn warn_if_given(&self) {

@@ -50,7 +50,7 @@ impl InputSpec {
         }
         problem.generator.get_or_insert_with(|| Box::new(Arc::clone(&cases)));
         problem.validator = Some(Box::new(spec.clone()));
-        problem.shrinker = Box::new(SpecShrinker::new(&spec));
+        problem.shrinker = Some(Box::new(SpecShrinker::new(&spec)));
         problem.input_spec = Some(Arc::new(Self { spec, cases, answers }));
         problem
     }

@@ -32,6 +32,7 @@ enum Property {
     DistinctRows,
     Symmetric,
     Diagonal(String),
+    OnlyOnDiagonal(String),
     Border(String),
 }
 
@@ -108,7 +109,10 @@ fn candidates(variable: &Variable) -> Vec<Property> {
             properties.extend([Property::Symmetric, Property::Border((*corner).to_owned())]);
         }
         if share.powf(diagonal_cells as f64) < 0.05 {
-            properties.push(Property::Diagonal((*corner).to_owned()));
+            properties.extend(
+                [Property::Diagonal, Property::OnlyOnDiagonal]
+                    .map(|property| property((*corner).to_owned())),
+            );
         }
     }
     properties
@@ -143,6 +147,7 @@ impl Property {
             Self::DistinctRows => "has distinct rows".into(),
             Self::Symmetric => "is symmetric".into(),
             Self::Diagonal(cell) => format!("has {cell} on its diagonal"),
+            Self::OnlyOnDiagonal(cell) => format!("has {cell} only on its diagonal"),
             Self::Border(cell) => format!("has {cell} on its border"),
         }
     }
@@ -170,6 +175,9 @@ impl Property {
             }
             Self::Diagonal(cell) => {
                 each_table(&is_square) && each_cell(&|rows, r, c| r != c || rows[r][c] == cell)
+            }
+            Self::OnlyOnDiagonal(cell) => {
+                each_table(&is_square) && each_cell(&|rows, r, c| (r == c) == (rows[r][c] == cell))
             }
             Self::Border(cell) => each_cell(&|rows, r, c| {
                 let is_inside =

@@ -40,15 +40,10 @@ pub enum Error {
 pub struct Inferred {
     layout: Layout,
     invariants: Vec<Invariant>,
-    seen: Variant,
-    likely: Variant,
-    wide: Variant,
-    draft: Variant,
-}
-
-struct Variant {
-    text: String,
-    spec: Spec,
+    /// In the order of `Bounds::ALL`.
+    specs: Vec<Spec>,
+    likely: String,
+    draft: String,
 }
 
 pub fn infer(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
@@ -72,41 +67,34 @@ fn split(samples: &[impl AsRef<[u8]>]) -> Result<Vec<Sample<'_>>, Error> {
 impl Inferred {
     fn new(analysis: Analysis) -> Option<Self> {
         // The language has limits, and reads a terminator by the rules, so it checks the result.
-        let variant = |bounds, least| {
-            let text = analysis.text(bounds, least);
-            let spec = Spec::parse("the inferred spec", &text).ok()?;
+        let parse = |text: &str| {
+            let spec = Spec::parse("the inferred spec", text).ok()?;
             let accepts = |sample: &String| spec.read(sample.as_bytes()).is_ok();
-            analysis.table.normalized.iter().all(accepts).then_some(Variant { text, spec })
+            analysis.table.normalized.iter().all(accepts).then_some(spec)
         };
+        let texts = Bounds::ALL.map(|bounds| analysis.text(bounds, bounds.least_evidence()));
+        let draft = analysis.text(Bounds::Likely, Some(Evidence::Strong));
         Some(Self {
-            seen: variant(Bounds::Seen, Some(Evidence::Incidental))?,
-            likely: variant(Bounds::Likely, Some(Evidence::Weak))?,
-            wide: variant(Bounds::Wide, None)?,
-            draft: variant(Bounds::Likely, Some(Evidence::Strong))?,
+            specs: texts.iter().map(|text| parse(text)).collect::<Option<_>>()?,
+            likely: texts[Bounds::Likely as usize].clone(),
+            draft: parse(&draft).map(|_| draft)?,
             layout: analysis.layout,
             invariants: analysis.invariants,
         })
     }
 
     pub fn spec(&self, bounds: Bounds) -> &Spec {
-        &self.variant(bounds).spec
+        &self.specs[bounds as usize]
     }
 
-    pub fn text(&self, bounds: Bounds) -> &str {
-        &self.variant(bounds).text
-    }
-
-    fn variant(&self, bounds: Bounds) -> &Variant {
-        match bounds {
-            Bounds::Seen => &self.seen,
-            Bounds::Likely => &self.likely,
-            Bounds::Wide => &self.wide,
-        }
+    /// The spec with likely bounds, on one line as `--spec` takes it.
+    pub fn summary(&self) -> String {
+        one_line(&self.likely)
     }
 
     /// A spec for the user to finish: commented, and without the rules that may be chance.
     pub fn draft(&self) -> &str {
-        &self.draft.text
+        &self.draft
     }
 
     /// The input with exactly the white space that the layout has, if it fits the layout.
@@ -125,4 +113,15 @@ impl Inferred {
                 |table| self.invariants.iter().all(|invariant| invariant.holds(&table)),
             )
     }
+}
+
+/// A spec on one line, without its comments.
+fn one_line(text: &str) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+    let joined = lines.collect::<Vec<_>>().join("; ");
+    joined
+        .replace("{; ", "{ ")
+        .replace("; }", " }")
+        .replace("}; or", "} or")
+        .replace("; where;", " where")
 }

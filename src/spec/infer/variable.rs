@@ -46,7 +46,6 @@ pub struct Variable<'a> {
 pub struct Site {
     /// The serial numbers of the blocks around it, the outermost first.
     pub scope: Vec<usize>,
-    pub line: usize,
     pub is_alone_in_line: bool,
     pub length: Option<Count>,
     /// If its line is the whole body of a `repeat`, the count of that.
@@ -110,10 +109,8 @@ impl Walk {
     }
 
     fn line(&mut self, items: &[Item], site: &Site) {
-        self.serial += 1;
-        let (line, is_alone_in_line) = (self.serial, items.len() == 1 && !site.is_in_either);
-        let site =
-            |item: &Item| Site { line, is_alone_in_line, length: item.length, ..site.clone() };
+        let is_alone_in_line = items.len() == 1 && !site.is_in_either;
+        let site = |item: &Item| Site { is_alone_in_line, length: item.length, ..site.clone() };
         self.sites.extend(items.iter().map(site));
     }
 }

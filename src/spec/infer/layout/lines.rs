@@ -21,8 +21,8 @@ const ODD_SCALAR_BEFORE_LIST: Cost = 25;
 /// Lines of any numbers fit every input, so they say little of it.
 const RAGGED_NUMBERS: Cost = 200;
 const REUSED_NAME: Cost = 3;
-/// Rows of two or three values are seldom a square matrix, or one whose width is a formula.
-const NARROW_MATRIX: Cost = 12;
+/// Rows are seldom a square matrix of side two or three, or a matrix whose width is a formula.
+const UNUSUAL_MATRIX: Cost = 12;
 pub const FIXED_COUNT: Cost = 40;
 pub const MIXED_CLASS: Cost = 60;
 
@@ -142,8 +142,9 @@ impl Context<'_, '_, '_> {
             let is_square = self.rows.is_some_and(|rows| rows.uses(formula.name));
             let is_odd =
                 before > 0 && (formula.name < self.next_id || is_narrow && self.rows.is_some());
-            let is_unusual = is_square || self.rows.is_some() && formula.form != Form::Same;
-            let square = if is_narrow && is_unusual { NARROW_MATRIX } else { 0 };
+            let is_unusual =
+                is_square && is_narrow || self.rows.is_some() && formula.form != Form::Same;
+            let square = if is_unusual { UNUSUAL_MATRIX } else { 0 };
             (
                 cost + square + if is_odd { ODD_SCALAR_BEFORE_LIST } else { 0 },
                 Count::Formula(formula),

@@ -13,8 +13,10 @@ const MIN_ROWS_OF_KIND: usize = 8;
 type Kinds<'a> = BTreeMap<&'a str, usize>;
 
 pub fn are_plausible_kinds(kinds: &Kinds) -> bool {
-    let is_numbered_from_start = |key: &&str| count(key).is_none_or(|key| key <= kinds.len() + 1);
-    kinds.values().min() != kinds.values().max() && kinds.keys().all(is_numbered_from_start)
+    let is_numbered_from_start = |key: &&str| count(key).is_some_and(|key| key <= kinds.len() + 1);
+    let is_named = kinds.keys().all(|key| !is_number(key));
+    kinds.values().min() != kinds.values().max()
+        && (is_named || kinds.keys().all(is_numbered_from_start))
 }
 
 /// Replaces each `Node::Query`, splits rows by kind, and numbers the names in order.
@@ -144,11 +146,12 @@ impl Profile {
 
     fn differs_from(&self, other: &Self) -> bool {
         let ranges = || self.ranges.iter().zip(&other.ranges);
-        let is_wider = |(a, b): (&Option<(i128, i128)>, &Option<(i128, i128)>)| {
-            a.zip(*b).is_some_and(|(a, b)| a.1 > b.1 + b.1.abs() / 2 || (a.0 < 1 && b.0 >= 1))
-        };
+        let is_wider =
+            ranges().filter_map(|(a, b)| a.zip(*b)).any(|((min, max), (other_min, other_max))| {
+                max > other_max + other_max.abs() / 2 || min < 1 && other_min >= 1
+            });
         let has_enough_rows = self.rows.min(other.rows) >= MIN_ROWS_OF_KIND;
         ranges().any(|(a, b)| a.is_some() != b.is_some())
-            || has_enough_rows && (self.orders != other.orders || ranges().any(is_wider))
+            || has_enough_rows && (self.orders != other.orders || is_wider)
     }
 }

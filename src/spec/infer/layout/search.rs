@@ -18,7 +18,7 @@ const UNPRINTED_COUNT: Cost = 40;
 const UNPRINTED_AFTER_HEADER: Cost = 25;
 /// For each further sample: a formula that fits them all is ever less likely to do so by chance.
 const UNPRINTED_PER_SAMPLE: Cost = 25;
-/// A line that could have been one more row of the `repeat` before it.
+/// A line that could have been one more row of the `repeat` beside it.
 const STRAY_ROW: Cost = 10;
 /// In `n m`, edges are counted by the second name.
 const ROWS_BY_FIRST_NAME: Cost = 2;
@@ -30,10 +30,10 @@ const MAX_HEADER_WIDTH: usize = 6;
 const MAX_NAMES: usize = 12;
 /// How many layouts that have read the same lines are pursued.
 const MAX_VISITS: usize = 4;
-const MAX_EXPANSIONS: usize = 2_000;
-const MAX_LINES_MATCHED: usize = 20_000_000;
+const MAX_EXPANSIONS: usize = 1_500;
+const MAX_LINES_MATCHED: usize = 10_000_000;
 /// Rows are read from so many examples, and then checked against all.
-const MAX_EXAMPLE_ROWS: usize = 2_000;
+const MAX_EXAMPLE_ROWS: usize = 500;
 
 /// The start of a layout.
 #[derive(Clone, Default)]
@@ -46,10 +46,16 @@ struct Partial {
 }
 
 pub fn cheapest(samples: &[Sample]) -> Option<Vec<Node>> {
+    // Tests up to the end of the input cost so much that the first search may give up before them.
+    let start = Partial::default();
+    complete(start.clone(), samples).or_else(|| complete(start.opened(Count::Unprinted), samples))
+}
+
+fn complete(start: Partial, samples: &[Sample]) -> Option<Vec<Node>> {
     let unprinted_cost =
         UNPRINTED_COUNT + UNPRINTED_PER_SAMPLE * (samples.len().clamp(1, 7) - 1) as Cost;
     // The serial number breaks ties in favour of the older entry.
-    let mut queue = BTreeMap::from([((0, 0), Partial::default())]);
+    let mut queue = BTreeMap::from([((0, 0), start)]);
     let mut visits = HashMap::new();
     let (mut serial, mut expansions, mut work) = (0, 0, 0);
     while let Some(((cost, _), partial)) = queue.pop_first().filter(|_| work < MAX_LINES_MATCHED) {
@@ -188,10 +194,14 @@ impl<'c, 's, 'a> Step<'c, 's, 'a> {
     fn lines(&self) -> Vec<(Cost, Partial)> {
         let mut context = self.context(None);
         context.lines.extend(self.cursors.iter().map(|cursor| (cursor.line(), cursor)));
-        let is_stray = matches!(self.partial.nodes.last(), Some(Node::Repeat(..)))
+        let follows_rows = matches!(self.partial.nodes.last(), Some(Node::Repeat(..)))
             && self.cursors.iter().all(|c| c.sample.line(c.index.saturating_sub(1)).run > 1);
+        let starts_rows = !self.partial.nodes.is_empty()
+            && self.cursors.iter().all(|cursor| cursor.line().run > 2);
         let mut successors = Vec::new();
         for (cost, items) in context.readings() {
+            let is_stray =
+                follows_rows || starts_rows && items.iter().all(|item| item.length.is_none());
             let cost = cost + if is_stray { STRAY_ROW } else { 0 };
             // A later repetition may have letters where the first has only digits.
             if let [item] = items[..]

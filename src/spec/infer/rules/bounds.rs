@@ -16,13 +16,26 @@ pub enum Bounds {
     Seen,
     /// Sizes and values go down to 1, unless the samples suggest that the problem forbids it.
     Likely,
-    /// The layout alone, down to 0. Something else must tell which cases are valid.
+    /// Down to 0. From here on, a validator must tell which cases are valid.
     Wide,
+    /// Down to 0, and without any rule.
+    LayoutOnly,
 }
 
 impl Bounds {
+    pub const ALL: [Self; 4] = [Self::Seen, Self::Likely, Self::Wide, Self::LayoutOnly];
+
+    /// How much evidence a rule needs. `None` if no rule is kept.
+    pub(in crate::spec::infer) fn least_evidence(self) -> Option<Evidence> {
+        match self {
+            Self::Seen => Some(Evidence::Incidental),
+            Self::Likely | Self::Wide => Some(Evidence::Weak),
+            Self::LayoutOnly => None,
+        }
+    }
+
     /// The bounds of every name, and the orders between names, given the evidence that they need.
-    pub fn chains(
+    pub(in crate::spec::infer) fn chains(
         self,
         variables: &[Variable],
         structure: &Structure,
@@ -63,6 +76,10 @@ impl Bounds {
         chains
     }
 
+    fn is_wide(self) -> bool {
+        matches!(self, Self::Wide | Self::LayoutOnly)
+    }
+
     fn lowest(self, variable: &Variable, is_ordered: bool) -> i128 {
         let natural = variable.least_size.unwrap_or(1);
         let is_fixed = variable.is_constant()
@@ -71,8 +88,8 @@ impl Bounds {
                 _ => !variable.is_size() && !is_ordered && variable.numbers.len() >= MANY_VALUES,
             };
         match self {
-            Self::Wide if variable.kind == Kind::Word => 1,
-            Self::Wide => variable.min.min(natural - 1),
+            _ if self.is_wide() && variable.kind == Kind::Word => 1,
+            _ if self.is_wide() => variable.min.min(natural - 1),
             _ if is_fixed => variable.min,
             _ => self.extend_down(&variable.numbers, natural),
         }
@@ -105,7 +122,7 @@ pub fn unprinted_range(counts: impl Iterator<Item = usize>, bounds: Bounds) -> S
     let is_fixed =
         counts.len() > 2 && max <= MAX_FIXED_COUNT as i128 && counts.iter().all(|&c| c == max);
     let min = match bounds {
-        Bounds::Wide => counts.iter().copied().fold(1, i128::min),
+        _ if bounds.is_wide() => counts.iter().copied().fold(1, i128::min),
         _ if is_fixed => max,
         _ => bounds.extend_down(&counts, 1),
     };
@@ -199,7 +216,7 @@ fn decimal_chain(variable: &Variable, bounds: Bounds) -> String {
         tokens().map(|(t, whole)| whole - i128::from(t.starts_with('-') && has_fraction(t))).min();
     let has_zero = tokens().any(|(token, &whole)| whole == 0 && !has_fraction(token));
     let lower = match floor.unwrap_or(0) {
-        0.. if bounds == Bounds::Wide => "0 <=".to_owned(),
+        0.. if bounds.is_wide() => "0 <=".to_owned(),
         0 if !has_zero => "0 <".to_owned(),
         floor if floor <= 0 => format!("{} <=", number(floor)),
         _ => format!("{} <=", number(bounds.extend_down(&variable.numbers, 1))),

@@ -2,6 +2,7 @@
 
 use super::lists::are_distinct;
 use super::{MANY_VALUES, Rule};
+use crate::spec::disjoint_sets::DisjointSets;
 use crate::spec::infer::layout::Id;
 use crate::spec::infer::variable::{Kind, Variable};
 
@@ -58,12 +59,13 @@ impl Graph {
     fn instances(&self, variables: &[Variable]) -> Option<Vec<(usize, Edges)>> {
         let [u, v] = self.ends.map(|end| &variables[end]);
         let index = |vertex: &i128| usize::try_from(vertex - self.first).ok();
-        let instance = |((position, us), (_, vs)): ((usize, &[i128]), (usize, &[i128]))| {
+        let groups = u.number_groups().zip(v.number_groups());
+        let instances = groups.map(|((position, us), (_, vs))| {
             let n = u.lookup(&variables[self.vertices], position)?.try_into().ok()?;
             let edges = us.iter().zip(vs).map(|(u, v)| index(u).zip(index(v)));
             Some((n, edges.collect::<Option<_>>()?))
-        };
-        u.number_groups().zip(v.number_groups()).map(instance).collect()
+        });
+        instances.collect()
     }
 
     /// The two ends, the lesser first, if the same one is always the lesser.
@@ -119,21 +121,8 @@ fn is_connected(vertices: usize, edges: &Edges) -> bool {
     if vertices == 0 || vertices > edges.len() + 1 {
         return false;
     }
-    let mut parents: Vec<usize> = (0..vertices).collect();
-    let root = |parents: &mut [usize], mut vertex: usize| {
-        while parents[vertex] != vertex {
-            parents[vertex] = parents[parents[vertex]];
-            vertex = parents[vertex];
-        }
-        vertex
-    };
-    let mut components = vertices;
-    for &(u, v) in edges {
-        let (u, v) = (root(&mut parents, u), root(&mut parents, v));
-        parents[u] = v;
-        components -= usize::from(u != v);
-    }
-    components == 1
+    let mut components = DisjointSets::new(vertices);
+    edges.iter().filter(|&&(u, v)| components.merge(u, v)).count() + 1 == vertices
 }
 
 /// Kahn's algorithm. It works on the sorted edges, since there may be far more vertices than edges.

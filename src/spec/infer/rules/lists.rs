@@ -57,10 +57,11 @@ fn range(variable: &Variable) -> f64 {
 }
 
 fn order(variable: &Variable) -> Option<Rule> {
-    let holds = |is_in_order: fn(&i128, &i128) -> bool| {
+    type IsInOrder = fn(&i128, &i128) -> bool;
+    let holds = |is_in_order: IsInOrder| {
         variable.number_groups().all(|(_, group)| group.is_sorted_by(is_in_order))
     };
-    let orders: [(_, fn(&i128, &i128) -> bool); 4] = [
+    let orders: [(_, IsInOrder); 4] = [
         ("increasing", i128::lt),
         ("decreasing", i128::gt),
         ("nondecreasing", i128::le),

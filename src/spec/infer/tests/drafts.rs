@@ -39,7 +39,7 @@ fn tests_queries_and_terminators_are_recognised() {
     assert_eq!(layout(&["3\n4\nabcd\n2\nxy\n5\nqqaqq\n"]), "t; repeat t { n; s[n] }");
     assert_eq!(
         layout(&["3\nadd 9 8\nask 77\nadd 20 9\n"]),
-        r#"n; repeat n { either { "add" x y }; or { "ask" z } }"#
+        r#"n; repeat n { either { "add" x y } or { "ask" z } }"#
     );
     assert_eq!(layout(&["50 7\n11 19\n30 4\n8 80\n9 6\n0 0\n"]), "repeat 1..5 { x y }; 0 0");
 }
@@ -70,6 +70,4 @@ fn what_cannot_be_inferred_is_refused_with_its_reason() {
     assert_eq!(infer(&[" \n"]).err(), Some(Error::Empty));
     assert_eq!(infer(&[b"1\n\xff\n"]).err(), Some(Error::NotText));
     assert_eq!(infer(&[vec![b'1'; MAX_BYTES + 1]]).err(), Some(Error::TooLarge));
-    let triangles = ["4\n9\n8 7\n9 9 8\n7 8 9 7\n", "3\n9\n8 7\n9 9 8\n"];
-    assert_eq!(infer(&triangles).err(), Some(Error::UnknownLayout));
 }

@@ -67,7 +67,7 @@ fn inferred(generator: impl Fn(&mut Output)) -> Result<Inferred, Error> {
 }
 
 fn likely(generator: impl Fn(&mut Output)) -> String {
-    one_line(inferred(generator).unwrap().text(Bounds::Likely))
+    inferred(generator).unwrap().summary()
 }
 
 fn accepts(inferred: &Inferred, bounds: Bounds, input: &str) -> bool {
@@ -96,7 +96,7 @@ fn bounds_go_below_the_samples_only_where_the_generator_gives_no_reason_to_stop(
 }
 
 #[test]
-fn kinds_of_query_of_one_width_get_rules_of_their_own() {
+fn kinds_of_query_of_one_width_get_separate_rules() {
     let spec = likely(|out| {
         out.line(&[20, 20]);
         out.list(20, 0..=99);
@@ -105,7 +105,7 @@ fn kinds_of_query_of_one_width_get_rules_of_their_own() {
             out.line(&if x % 3 == 0 { [1, i, j * 5] } else { [2, i.min(j), i.max(j)] });
         }
     });
-    assert!(spec.starts_with("n q; a[n]; repeat q { either { 1 x y }; or { 2 l r } }"), "{spec}");
+    assert!(spec.starts_with("n q; a[n]; repeat q { either { 1 x y } or { 2 l r } }"), "{spec}");
     assert!(spec.contains("1 <= x <= n") && spec.contains("1 <= l <= r <= n"), "{spec}");
 }
 
@@ -198,4 +198,6 @@ fn a_count_that_follows_an_unknown_formula_is_not_taken_to_be_free() {
         out.list(5 * n + 2, 10..=99);
     });
     assert_eq!(outcome.err(), Some(Error::UnknownLayout));
+    let triangle = inferred(|out| (1..=out.count(1..=6)).for_each(|row| out.list(row, 10..=99)));
+    assert_eq!(triangle.err(), Some(Error::UnknownLayout));
 }

@@ -56,13 +56,10 @@ fn every_text_parses_and_accepts_every_sample() {
         let layouts = Layout::candidates(&samples).into_iter();
         for analysis in layouts.filter_map(|layout| Analysis::new(layout, &samples)) {
             checked += 1;
-            for (bounds, least) in [
-                (Bounds::Seen, Some(Evidence::Incidental)),
-                (Bounds::Likely, Some(Evidence::Weak)),
-                (Bounds::Likely, Some(Evidence::Strong)),
-                (Bounds::Wide, None),
-            ] {
-                let text = analysis.text(bounds, least);
+            let texts = Bounds::ALL.map(|bounds| analysis.text(bounds, bounds.least_evidence()));
+            let draft = analysis.text(Bounds::Likely, Some(Evidence::Strong));
+            for text in texts.iter().flat_map(|text| [text.clone(), one_line(text)]).chain([draft])
+            {
                 let spec =
                     Spec::parse("spec", &text).unwrap_or_else(|error| panic!("{text}{error}"));
                 for sample in &analysis.table.normalized {

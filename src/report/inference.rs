@@ -1,0 +1,42 @@
+//! The inferred spec under which a failure was shrunk.
+
+use serde_json::{Value, json};
+
+use super::console::{DOUBTFUL, QUIET, styled};
+use super::failure;
+use crate::judge::Inference;
+use crate::model::text::{counted, printable};
+
+pub fn details(inference: &Inference) -> String {
+    let Inference { spec, invariants, examples, doubt, safe } = inference;
+    let heading = format!("spec, as inferred from {}", counted(*examples as u64, "input"));
+    let mut text = format!("{}\n    {}\n", styled(QUIET, &heading), printable(spec.as_bytes()));
+    for invariant in invariants {
+        text += &format!("    and {}\n", printable(invariant.as_bytes()));
+    }
+    text.push('\n');
+    if let Some(doubt) = doubt {
+        let label = styled(DOUBTFUL, "no input went as low as this case:");
+        text += &format!("{label} {}\n", printable(doubt.as_bytes()));
+        text += &match safe {
+            Some(safe) => format!(
+                "If the problem forbids that, this fails too:\n\n{}",
+                failure::details(safe)
+            ),
+            None => "If the problem forbids that, use the case before shrinking.\n\n".to_owned(),
+        };
+    }
+    text
+}
+
+pub fn json(inference: &Inference) -> Value {
+    let Inference { spec, invariants, examples, doubt, safe } = inference;
+    let safe_input = safe.as_ref().and_then(|safe| safe.case.input.bytes().ok());
+    json!({
+        "spec": spec,
+        "invariants": invariants,
+        "examples": examples,
+        "doubt": doubt,
+        "safe_input": safe_input.as_deref().map(String::from_utf8_lossy),
+    })
+}

@@ -1,0 +1,71 @@
+//! Inputs of the same problem as a failing one, from which to infer a spec.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::target::Target;
+use crate::problem::TestCase;
+use crate::run::Pool;
+
+const MAX_EXAMPLES: u64 = 300;
+/// For all the examples together, beside the failing input.
+const MAX_BYTES: u64 = 4 << 20;
+const MAX_GENERATING_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+pub struct Examples {
+    /// The smallest first.
+    pub cases: Vec<TestCase>,
+    pub are_generated: bool,
+}
+
+impl Examples {
+    /// `others` if there are any, and otherwise what the generator prints in a part of `time`.
+    pub fn collect(
+        pool: &mut Pool,
+        target: &Target<'_>,
+        others: &[Arc<TestCase>],
+        seed: u64,
+        time: Duration,
+    ) -> Self {
+        let are_generated = others.is_empty() && target.problem.generator.is_some();
+        let mut cases = match are_generated {
+            true => generate(pool, target, seed, MAX_GENERATING_TIME.min(time / 3)),
+            false => others.iter().map(|case| TestCase::clone(case)).collect(),
+        };
+        cases.sort_by_cached_key(size);
+        let mut total = 0_u64;
+        cases.retain(|case| {
+            total = total.saturating_add(size(case));
+            total <= MAX_BYTES
+        });
+        Self { cases, are_generated }
+    }
+}
+
+pub fn size(case: &TestCase) -> u64 {
+    case.input.size().unwrap_or(u64::MAX)
+}
+
+fn generate(pool: &mut Pool, target: &Target<'_>, seed: u64, time: Duration) -> Vec<TestCase> {
+    let Some(generator) = target.problem.generator.as_deref() else { return Vec::new() };
+    let cases = Mutex::new(BTreeMap::new());
+    let deadline = pool.deadline.replace(Instant::now() + time);
+    // Whatever ends this early, the cases so far will do, and the failure must still be reported.
+    let _ = pool.find(0..MAX_EXAMPLES, |worker, index| {
+        let case = target.generate(worker, generator, (seed, index), false)?;
+        let mut cases = cases.lock().unwrap_or_else(PoisonError::into_inner);
+        cases.insert(index, case);
+        Ok((cases.values().map(size).fold(0, u64::saturating_add) > MAX_BYTES).then_some(()))
+    });
+    pool.deadline = deadline;
+    // Only an unbroken run from the first case is the same for any number of workers.
+    let cases = cases.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
+    let mut total = 0_u64;
+    let run = cases.zip(0..).take_while(|((index, case), expected)| {
+        total = total.saturating_add(size(case));
+        index == expected && total <= MAX_BYTES
+    });
+    run.map(|((_, case), _)| case).collect()
+}
