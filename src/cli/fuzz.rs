@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::value_parser;
 
 use super::options::{self, OptionalProblemArgs, ProblemArgs, RunArgs, ShrinkArgs};
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, with_json_errors};
 use super::status::Status;
 use crate::build::{Build, Submission};
 use crate::builtin;
@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (problem, submissions) =
         args.problem.resolve(args.program.as_slice(), &args.command, Purpose::Fuzz)?;
     let [submission] = &submissions[..] else { bail!("fuzz takes one program") };
-    args.reports.with_json_errors(&problem, || search(args, &problem, submission))
+    with_json_errors(args.reports.json, &problem, || search(args, &problem, submission))
 }
 
 fn search(args: &Args, problem: &ProblemArgs, submission: &Submission) -> Result<Status> {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::{OptionalProblemArgs, ProblemArgs, RunArgs, ShrinkArgs};
-use super::reports::{ReportArgs, plan_to_show};
+use super::reports::{ReportArgs, plan_to_show, with_json_errors};
 use super::status::Status;
 use super::watch::Watched;
 use crate::build::{Build, Languages, Submission};
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (problem, submissions) = args.problem.resolve(&args.programs, &args.command, purpose)?;
     let mut failed = HashSet::new();
     if !args.watch {
-        return args.reports.with_json_errors(&problem, || {
+        return with_json_errors(args.reports.json, &problem, || {
             let programs = judge(args, &problem, &submissions, &failed)?;
             let any_skipped = programs.iter().any(|program| program.not_run.is_some());
             let skipped = if any_skipped { Status::Usage } else { Status::Success };

@@ -5,6 +5,7 @@ mod doctor;
 mod export;
 mod fuzz;
 mod generate;
+mod harden;
 mod interact;
 mod judge;
 mod list;
@@ -48,7 +49,7 @@ Examples:
 
 Exit status:
   0    all accepted
-  1    a program failed, or validate or verify found a fault
+  1    a program failed, or validate, verify or harden found a fault
   2    bad usage or an unreadable case
   3    the judge's side failed
   130  interrupted"
@@ -69,6 +70,7 @@ enum Command {
     Spec(spec::Args),
     Solve(solve::Args),
     Verify(verify::Args),
+    Harden(harden::Args),
     Replay(replay::Args),
     Play(play::Args),
     Export(export::Args),
@@ -113,6 +115,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Spec(args) => spec::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Verify(args) => verify::run(&args),
+        Command::Harden(args) => harden::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Export(args) => export::run(&args),

@@ -50,21 +50,6 @@ impl ReportArgs {
         self.write_files(problem, programs)
     }
 
-    /// Under `--json`, a script gets a document even if the judge's side fails before any result.
-    pub fn with_json_errors(
-        &self,
-        problem: &ProblemArgs,
-        run: impl FnOnce() -> Result<Status>,
-    ) -> Result<Status> {
-        let result = run();
-        if let Some(error) =
-            result.as_ref().err().filter(|error| self.json && error.is::<JudgeFailure>())
-        {
-            json::print_judge_error(&problem.problem.to_string_lossy(), &format!("{error:#}"))?;
-        }
-        result
-    }
-
     pub fn write_files(&self, problem: &Problem, programs: &[ProgramResults]) -> Result<()> {
         if let Some(path) = &self.junit {
             files::replace(path, junit::document(&problem.name, programs)?.as_bytes())?;
@@ -80,6 +65,20 @@ impl ReportArgs {
         }
         Ok(())
     }
+}
+
+/// Under `--json`, a script gets a document even if the judge's side fails before any result.
+pub fn with_json_errors(
+    is_json: bool,
+    problem: &ProblemArgs,
+    run: impl FnOnce() -> Result<Status>,
+) -> Result<Status> {
+    let result = run();
+    if let Some(error) = result.as_ref().err().filter(|error| is_json && error.is::<JudgeFailure>())
+    {
+        json::print_judge_error(&problem.problem.to_string_lossy(), &format!("{error:#}"))?;
+    }
+    result
 }
 
 /// A plan that keeps what was said on accepted cases too.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::options::{ProblemArgs, RunArgs};
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, with_json_errors};
 use super::status::Status;
 use crate::judge::ProgramResults;
 use crate::judge::verify::{Options, verify};
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    args.reports.with_json_errors(&args.problem, || {
+    with_json_errors(args.reports.json, &args.problem, || {
         let mut context =
             args.problem.open(&args.run, Default::default(), &["--gen", "--reference"])?;
         if args.retime && context.problem.timing.is_stated {

@@ -3,13 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use tempfile::TempDir;
 
 use super::listener::Listener;
 use super::time_limit;
 use crate::build::{Build, Builder, MissingTool, Options, Submission};
+use crate::files;
 use crate::formats::{self, LoadOptions};
-use crate::problem::{AnswerUse, JudgeProgram, Problem, Role, Topic};
+use crate::model::JudgeFailure;
+use crate::problem::{AnswerUse, JudgeProgram, JurySolution, Problem, Role, Topic};
 use crate::run::{Pool, stack_warning};
 use crate::sys::signals;
 
@@ -119,6 +122,22 @@ impl JudgeContext {
             }
         }
         Ok(builds)
+    }
+
+    /// `build` for known solutions. The folder holds the sources of those that are embedded.
+    pub fn build_solutions(
+        &mut self,
+        needs: Needs,
+        solutions: &[JurySolution],
+    ) -> Result<(Vec<Result<Build>>, TempDir)> {
+        let folder = TempDir::new().context(JudgeFailure::new("cannot make a temporary folder"))?;
+        let as_submission = |solution: &JurySolution| {
+            let path = folder.path().join(&solution.path);
+            solution.embedded.map_or(Ok(()), |source| files::create(&path, source))?;
+            Ok(Submission::File(path))
+        };
+        let submissions = solutions.iter().map(as_submission).collect::<Result<Vec<_>>>()?;
+        Ok((self.build(needs, &submissions)?, folder))
     }
 
     fn judge_programs(&self, needs: Needs) -> Vec<Arc<JudgeProgram>> {

@@ -5,6 +5,7 @@ mod cases;
 mod context;
 pub mod diagnose;
 mod expectation;
+pub mod filter;
 mod grading;
 mod listener;
 mod margin;

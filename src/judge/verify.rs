@@ -1,23 +1,22 @@
 //! Checking that each known solution does what is expected of it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use globset::Glob;
+use anyhow::{Result, ensure};
 
 use super::context::{JudgeContext, Needs};
 use super::expectation::{self, Coverage};
+use super::filter::{select_cases, select_solutions};
 use super::margin;
 use super::results::{CaseResult, ProgramResults};
 use super::suite::{self, Plan};
-use crate::build::{Build, MissingTool, Submission};
-use crate::files;
+use crate::build::{Build, MissingTool};
 use crate::formats::loose;
-use crate::model::text::{clipped, unknown_name};
+use crate::model::text::clipped;
 use crate::model::{Interrupted, JudgeFailure, Verdict};
-use crate::problem::{Expected, Group, JurySolution, Rule, TestCase, Topic};
+use crate::problem::{Expected, JurySolution, Rule, TestCase, Topic};
 
 const LISTED_DUPLICATES: usize = 10;
 
@@ -30,7 +29,6 @@ pub struct Options<'a> {
     pub fail_fast: bool,
     /// Stop each solution once it has got the failure that it must get.
     pub lazy: bool,
-
     pub validates_cases: bool,
     /// Only its memory budgets are used.
     pub plan: Plan,
@@ -57,17 +55,8 @@ pub fn verify(
         bounds.iter().for_each(|bound| context.listener.warn(bound));
     }
 
-    let folder =
-        tempfile::tempdir().context(JudgeFailure::new("cannot make a temporary folder"))?;
-    let as_submission = |solution: &JurySolution| {
-        let path = folder.path().join(&solution.path);
-        solution.embedded.map_or(Ok(()), |source| files::create(&path, source))?;
-        Ok(Submission::File(path))
-    };
-    let submissions = solutions.iter().map(as_submission).collect::<Result<Vec<_>>>()?;
-
     let needs = Needs { evaluator: true, validators: options.validates_cases, ..Needs::default() };
-    let builds = context.build(needs, &submissions)?;
+    let (builds, _sources) = context.build_solutions(needs, &solutions)?;
     if options.validates_cases {
         context.refuse_invalid(&selected)?;
     }
@@ -137,53 +126,6 @@ fn should_stop(expected: &Expected, result: &CaseResult, options: &Options<'_>) 
     };
     (options.fail_fast && (verdict == Verdict::JudgeError || rules.iter().any(breaks)))
         || (options.lazy && result.has_failed() && rules.iter().all(settles))
-}
-
-fn select_solutions(all: &[JurySolution], patterns: &[String]) -> Result<Vec<JurySolution>> {
-    let names: Vec<&str> = all.iter().map(|solution| &*solution.name).collect();
-    // A path from the shell's completion ends with the name.
-    let is_named = |pattern: &str, name: &str| {
-        name.contains(pattern) || Path::new(pattern).ends_with(name) || path_matcher(pattern)(name)
-    };
-    for pattern in patterns {
-        let is_known = names.iter().any(|name| is_named(pattern, name));
-        ensure!(is_known, unknown_name("submission", pattern, &names));
-    }
-    let is_selected = |solution: &&JurySolution| {
-        patterns.is_empty() || patterns.iter().any(|pattern| is_named(pattern, &solution.name))
-    };
-    Ok(all.iter().filter(is_selected).cloned().collect())
-}
-
-fn select_cases(root: &Group, patterns: &[String]) -> Result<Vec<Arc<TestCase>>> {
-    let (groups, mut cases) = (root.groups(), root.cases());
-    let mut selected = HashSet::new();
-    for pattern in patterns {
-        let matches = path_matcher(pattern);
-        let named = groups[1..].iter().filter(|group| matches(&group.name));
-        let mut found: Vec<_> = named.flat_map(|group| group.cases()).collect();
-        // A group and a case may both be called 1.
-        if found.is_empty() {
-            found.extend(cases.iter().filter(|case| matches(&case.name)).cloned());
-        }
-        let names: Vec<&str> = match &groups[1..] {
-            [] => cases.iter().map(|case| &*case.name).collect(),
-            groups => groups.iter().map(|group| &*group.name).collect(),
-        };
-        ensure!(!found.is_empty(), unknown_name("group or case", pattern, &names));
-        selected.extend(found.iter().map(|case| case.name.clone()));
-    }
-    cases.retain(|case| patterns.is_empty() || selected.contains(&case.name));
-    Ok(cases)
-}
-
-/// A test of whether `pattern` matches a path or a folder above it, with or without its first folders.
-fn path_matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
-    let pattern = format!("**/{}", pattern.trim_end_matches('/').trim_start_matches("data/"));
-    let glob = Glob::new(&pattern).map(|glob| glob.compile_matcher());
-    move |path| {
-        glob.as_ref().is_ok_and(|glob| Path::new(path).ancestors().any(|it| glob.is_match(it)))
-    }
 }
 
 fn warn_of_duplicates(context: &mut JudgeContext, cases: &[Arc<TestCase>]) -> Result<()> {

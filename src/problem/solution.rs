@@ -61,6 +61,19 @@ impl Expected {
         matches!(self, Self::Verdict(Verdict::Accepted)) || self.rules().iter().any(accepts)
     }
 
+    /// Whether passing every case with the full score would break what is expected of it.
+    pub fn is_failure(&self) -> bool {
+        let rejects = |rule: &Rule| {
+            !(rule.required.is_empty() || rule.is_required(Verdict::Accepted))
+                || !rule.permits(Verdict::Accepted)
+                || matches!(rule.score, Some(ScoreRule::Partial { .. }))
+        };
+        match self {
+            Self::Verdict(verdict) => !verdict.is_accepted(),
+            Self::Rules(rules) => rules.iter().any(rejects),
+        }
+    }
+
     /// Whether the time limit must leave room for the solution on this case.
     pub fn must_be_fast_on(&self, case: &str) -> bool {
         let applies = |rule: &&Rule| !rule.is_untimed && rule.covers(case);

@@ -16,7 +16,7 @@ use crate::judge::{CaseResult, Counterexample, GroupResult, ProgramResults};
 use crate::model::Verdict;
 use crate::stress::fuzz::FuzzResults;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 static EMPTY: Content = Content::EMPTY;
 
 /// An object whose `failure` is streamed, since it holds cases of any size.
@@ -202,7 +202,7 @@ fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6
 }
 
-fn print(document: &impl Serialize) -> Result<()> {
+pub(super) fn print(document: &impl Serialize) -> Result<()> {
     console::stream(|stdout| {
         document
             .serialize(&mut serde_json::Serializer::with_formatter(&mut *stdout, TerminalSafe))?;

@@ -4,6 +4,7 @@ pub mod case_view;
 pub mod console;
 pub mod csv;
 mod failure;
+pub mod harden;
 pub mod html;
 mod inference;
 pub mod json;

@@ -23,7 +23,7 @@ const MAX_REPEATS: u32 = 8;
 /// A larger input is reported as it is.
 const MAX_SHRUNK_BYTES: u64 = 64 * MIB;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct ShrinkOptions {
     pub time: Duration,
     /// Where failures are saved, if not in the usual folder.

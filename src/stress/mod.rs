@@ -1,10 +1,12 @@
 //! Looking for a failure, and for a smaller one.
 
 mod counterexample;
+mod cover;
 mod distinct;
 mod examples;
 pub mod fuzz;
 pub mod generate;
+pub mod harden;
 mod inferred;
 mod kind;
 mod oracle;
@@ -15,8 +17,6 @@ mod shrink;
 pub mod summary;
 mod target;
 
-pub use counterexample::{ShrinkOptions, minimize, shrink_and_save};
+pub use counterexample::{ShrinkOptions, shrink_and_save};
 pub use shard::Shard;
 pub use target::Target;
-
-pub use crate::judge::Counterexample;

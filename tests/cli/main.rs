@@ -12,6 +12,7 @@ mod export_validators;
 mod folder;
 mod fuzz;
 mod gradebook;
+mod harden;
 mod interact;
 mod interactors;
 mod judge;

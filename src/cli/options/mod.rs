@@ -62,7 +62,7 @@ pub fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
     Some(seconds(text)?).filter(|time| !time.is_zero()).ok_or("expected more than 0 seconds")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=config::MAX_SECONDS).contains(seconds));
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("expected a number of seconds up to 10,000,000, such as 2 or 0.5")

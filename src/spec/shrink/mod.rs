@@ -49,6 +49,7 @@ impl Shrinker {
         self.complexity
     }
 
+    #[cfg(test)]
     pub fn adopt(&mut self, candidate: Candidate) {
         *self = candidate.shrinker;
     }
