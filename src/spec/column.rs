@@ -30,6 +30,7 @@ impl Column {
         each_width!(self, values => values.len())
     }
 
+    #[expect(clippy::useless_conversion, reason = "the widest column needs none")]
     pub fn get(&self, row: usize) -> Option<i128> {
         each_width!(self, values => values.get(row).copied().map(Into::into))
     }

@@ -112,11 +112,11 @@ impl Builder<'_> {
                 compare(var(0), Relation::AtMost, length.with(Add, first.clone().plus(-1)));
             }
             PropertyKind::Graph { first, last, .. } => {
-                for end in 0..2 {
-                    if written_bound(model, vars[end], group.owner, Side::Lower).is_none() {
+                for (end, &vertex) in vars[..2].iter().enumerate() {
+                    if written_bound(model, vertex, group.owner, Side::Lower).is_none() {
                         compare(var(end), Relation::AtLeast, first.clone());
                     }
-                    if written_bound(model, vars[end], group.owner, Side::Upper).is_none() {
+                    if written_bound(model, vertex, group.owner, Side::Upper).is_none() {
                         compare(var(end), Relation::AtMost, last.clone());
                     }
                 }

@@ -82,7 +82,8 @@ impl Walk<'_> {
                 let is_for_show = self.manifest.version != Version::Legacy
                     && folder == "data/sample"
                     && ["statement", "download"].contains(&&*name);
-                if !is_for_show && !(name.ends_with(".files") && has_input()) {
+                let holds_files = name.ends_with(".files") && has_input();
+                if !is_for_show && !holds_files {
                     children.push(Node::Group(self.group(&format!("{folder}/{name}"), &options)?));
                 }
             } else if let Some(stem) = name.strip_suffix(".in") {

@@ -224,8 +224,8 @@ impl Resolver<'_> {
     /// In `repeat 1..9 { a b }; 0 0`, no `a b` can be `0 0`, since the repeat would end there.
     fn forbid_early_end(&mut self, first: &Item, end: &[Field], span: Span) -> Result<(), Fault> {
         let Item::Line(fields) = first else { return Ok(()) };
-        let differs = |pair| match pair {
-            (&Field::Value(var), &Field::Literal(ref token)) => {
+        let differs = |pair: (&Field, &Field)| match pair {
+            (&Field::Value(var), Field::Literal(token)) => {
                 let declared: &Var = &self.model.vars[var];
                 let value =
                     token.parse().ok().filter(|_| declared.kind == Kind::Number { scale: 0 })?;
