@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
-use common::{WORK, bring, command, document, is_wanted, status_kib};
+use common::{WORK, bring, command, document, status_kib, wanted};
 
 const RUNS: usize = 10_000;
 const FUZZ_CASES: u64 = 1_000_000;
@@ -21,17 +21,20 @@ const MEMORY_SLACK_KIB: u64 = 1024;
 const DESCRIPTOR_SLACK: usize = 6;
 const SOLVERS: [&str; 4] = ["depth_first.cpp", "depth_first.py", "DepthFirst.java", "nearest.rs"];
 
+type Check = fn() -> bool;
+
 fn main() -> ExitCode {
-    let verdicts_hold = !is_wanted("verdicts") || while_busy(verdicts_hold);
-    let nothing_leaks = !is_wanted("leaks") || nothing_leaks();
-    if verdicts_hold && nothing_leaks { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let parts: [(&str, Check); 2] =
+        [("verdicts", || while_busy(verdicts_hold)), ("leaks", nothing_leaks)];
+    let failures = wanted(&parts).iter().filter(|holds| !holds()).count();
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn cores() -> usize {
     thread::available_parallelism().unwrap().get()
 }
 
-fn while_busy(work: fn() -> bool) -> bool {
+fn while_busy(work: Check) -> bool {
     static IS_DONE: AtomicBool = AtomicBool::new(false);
     for _ in 0..cores() {
         thread::spawn(|| {

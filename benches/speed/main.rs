@@ -12,7 +12,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use common::{WORK, bring, command, document, is_wanted, status_kib};
+use common::{WORK, bring, command, document, status_kib, wanted};
 
 const ROUNDS: usize = 5;
 const SHORT_ROUNDS: usize = 21;
@@ -41,11 +41,7 @@ fn main() {
         ("edit", own_problem::edit_and_judge),
         ("rest", rest),
     ];
-    for (name, part) in parts {
-        if is_wanted(name) {
-            part();
-        }
-    }
+    wanted(&parts).iter().for_each(|part| part());
 }
 
 /// Past any version manager's shim, which would slow the peer down.
