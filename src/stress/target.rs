@@ -173,7 +173,11 @@ impl<'a> Target<'a> {
             self.end_warm_starts(Step::Prepare);
         }
         let verdict = |worker: &mut Worker| Ok(self.judge(worker, case)?.verdict);
-        if (outcome.verdict.is_accepted() || outcome.usage.wall < SLOW_RUN)
+        let is_quick = match outcome.verdict {
+            Verdict::WrongAnswer | Verdict::RunTimeError => outcome.usage.cpu < SLOW_RUN,
+            _ => outcome.usage.wall < SLOW_RUN,
+        };
+        if (outcome.verdict.is_accepted() || is_quick)
             && self
                 .if_warm(worker, Step::Judge, verdict)?
                 .is_some_and(|warm| warm != Some(outcome.verdict))
