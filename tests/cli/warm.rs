@@ -49,7 +49,7 @@ fn passes_warm(dir: &TestDir, arguments: &str, act: &str) -> usize {
 fn verdict_both_ways(dir: &TestDir, arguments: &str, variables: &[(&str, &str)]) -> String {
     println!("{arguments} {variables:?}");
     let cold = fuzz(dir, &format!("{arguments} --cold"), variables);
-    // A first case that fails slowly, as on a loaded machine, is not tried warm.
+    // A first case that fails slowly, as a JVM's can on a loaded machine, is not tried warm.
     let attempts = (0..5).map(|_| fuzz(dir, arguments, variables));
     let warm = attempts.into_iter().find(|warm| !warm.servers.is_empty()).expect("a warm start");
     assert!(
@@ -140,6 +140,7 @@ fn unusual_java_programs_run_warm_as_they_do_cold() {
     needs!("javac");
     let right = ["closes", "descriptors", "exit", "big-stack", "exit-in-thread"];
     check_unusual("Unusual.java", "", &right, &[("unflushed", "WA"), ("throws", "RTE")]);
+    check_unusual("Unusual.java", "--memory-limit 256", &["property", "handler", "table"], &[]);
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn a_jvm_that_a_run_has_changed_is_replaced_and_in_the_end_given_up() {
     needs!("javac");
     let dir = TestDir::new();
     dir.bring("tests/warm/Unusual.java");
-    for act in ["property", "hook", "daemon", "halt"] {
+    for act in ["hook", "daemon", "halt"] {
         assert_eq!(passes_warm(&dir, &format!("bluff Unusual.java {ONE_SQUARE}"), act), 4);
     }
 }
@@ -264,6 +265,20 @@ fn numpy_is_loaded_once_and_seeded_for_each_run() {
         return needs!("python3-numpy");
     };
     draws_differ("--memory-limit 256", "numpy", "numpy.random.random()", &[("PATH", path)]);
+}
+
+#[test]
+fn what_a_script_imports_is_loaded_once_and_what_it_only_mentions_is_not() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let script = "import sys\nloaded = set(sys.modules)\n# import sympy\nx = 1; from scipy import (part)\n\
+                  assert not sys.flags.no_site or 'scipy.part' in loaded and 'sympy' not in loaded\n\
+                  print('.')\n";
+    for file in ["lib/scipy/__init__.py", "lib/scipy/part.py", "lib/sympy.py"] {
+        dir.write(file, "");
+    }
+    let path = format!("{}:{}", repository("tests/warm").display(), dir.path("lib").display());
+    assert_eq!(python_verdict(&dir, script, &[("PYTHONPATH", &path)]), "AC");
 }
 
 #[test]

@@ -10,12 +10,12 @@ public class Unusual {
         return depth == 0 ? 0 : dive(depth - 1) + 1;
     }
 
+    static class Table {
+        static long[] values = new long[13 << 20];
+    }
+
     /** Apart from the rest, because merely loading such a class makes a run the JVM's last. */
     static class Lasting {
-        static void setProperty() {
-            System.setProperty("ran", "yes");
-        }
-
         static void addHook() {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println(".")));
         }
@@ -27,6 +27,7 @@ public class Unusual {
         Files.writeString(Path.of(System.getenv("LOG")), line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         // Each run must find all of this as new.
         if (++runs != 1 || arguments.length != 0 || System.getProperty("ran") != null
+                || Thread.getDefaultUncaughtExceptionHandler() != null
                 || !String.format("%.1f", 0.5).equals("0.5") || !Thread.currentThread().getName().equals("main")) {
             throw new IllegalStateException();
         }
@@ -70,8 +71,17 @@ public class Unusual {
                 }).start();
                 break;
             case "property":
-                Lasting.setProperty();
+                System.getProperties().put("ran", "yes");
                 System.out.println(".");
+                break;
+            case "handler":
+                Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
+                    System.out.println(".");
+                    System.exit(0);
+                });
+                throw new ArithmeticException();
+            case "table":
+                System.out.println(Table.values[0]++ == 0 ? "." : "X");
                 break;
             case "hook":
                 Lasting.addHook();

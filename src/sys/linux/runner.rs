@@ -23,7 +23,7 @@ use crate::model::JudgeFailure;
 use crate::sys::{Exit, LaunchSpec};
 
 const SERVER_START: Duration = Duration::from_secs(10);
-/// A resident server is replaced after a run this long, or once it has grown this much.
+/// A resident server is replaced after a run this long, or this much growth since its first.
 const LONG_RUN: Duration = Duration::from_millis(500);
 const MAX_GROWTH_KIB: u64 = 96 << 10;
 const KILL_AGAIN: Duration = Duration::from_millis(2);
@@ -46,6 +46,7 @@ struct Server {
     start_up: Exit,
     /// For a server that does not fork, all the CPU time that it has used up to this run.
     resident_cpu: Option<Duration>,
+    first_run_kib: Option<u64>,
 }
 
 impl Runner {
@@ -93,7 +94,7 @@ impl Runner {
         }
         let start_up = greeting.exit();
         let resident_cpu = is_resident.then_some(start_up.cpu);
-        runner.server = Some(Server { socket, start_up, resident_cpu });
+        runner.server = Some(Server { socket, start_up, resident_cpu, first_run_kib: None });
         Ok(runner)
     }
 
@@ -166,12 +167,14 @@ impl Runner {
             return Err(start_error(&self.executable, reply.value as i32));
         }
         let mut exit = reply.exit();
-        let Some(Server { start_up, resident_cpu, .. }) = &mut self.server else { return Ok(exit) };
+        let Some(Server { start_up, resident_cpu, first_run_kib, .. }) = &mut self.server else {
+            return Ok(exit);
+        };
         // Erring high sends a run that is near a limit to be judged cold.
         if let Some(earlier) = resident_cpu {
             let cpu = exit.cpu.saturating_sub(std::mem::replace(earlier, exit.cpu));
-            self.is_spent |=
-                cpu > LONG_RUN || exit.memory_kib > start_up.memory_kib + MAX_GROWTH_KIB;
+            let max_kib = *first_run_kib.get_or_insert(exit.memory_kib) + MAX_GROWTH_KIB;
+            self.is_spent |= cpu > LONG_RUN || exit.memory_kib > max_kib;
             // Started cold, it would also have had to compile the library code that it uses.
             exit.cpu = cpu + cpu.min(LONG_RUN);
         } else {

@@ -19,10 +19,10 @@ final class ProgramLoader extends ClassLoader {
 
     /** Members whose effect could outlast a run. */
     private static final Pattern CHANGES_JVM = Pattern.compile(String.join("|",
-            "java/lang/System\\.(setPropert.*|clearProperty|getProperties|setSecurityManager|load.*)",
+            "java/lang/System\\.(setSecurityManager|load.*)",
             "java/lang/Runtime\\.(addShutdownHook|exec|load.*)",
             "java/lang/(ProcessBuilder|IO)\\..*",
-            ".*\\.(setDefaultUncaughtExceptionHandler|getSystemClassLoader|deleteOnExit)",
+            ".*\\.(getSystemClassLoader|deleteOnExit)",
             "java/util/TimeZone\\.setDefault",
             "java/util/logging/.*|sun/.*"));
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
 
 /**
  * The warm server for the JVM, which cannot fork. Its arguments are its native library and the
@@ -26,6 +27,8 @@ import java.util.Locale;
 public final class Server {
     /** How long a run's threads have to unwind after it has called exit. */
     private static final long UNWIND_MILLIS = 200;
+    /** Left alone, the static arrays of earlier runs would pile up until the heap is full. */
+    private static final long MAX_GARBAGE_BYTES = 16 << 20;
 
     /** The program's classes see these in place of FileDescriptor's, which cannot be reopened. */
     public static FileDescriptor in, out, err;
@@ -69,12 +72,15 @@ public final class Server {
         Locale locale = Locale.getDefault();
         Locale display = Locale.getDefault(Locale.Category.DISPLAY);
         Locale format = Locale.getDefault(Locale.Category.FORMAT);
+        Properties properties = System.getProperties();
         greet();
         while (true) {
+            System.setProperties((Properties) properties.clone());
             run(mainClass, receiveArguments());
             Locale.setDefault(locale);
             Locale.setDefault(Locale.Category.DISPLAY, display);
             Locale.setDefault(Locale.Category.FORMAT, format);
+            Thread.setDefaultUncaughtExceptionHandler(null);
             detachStreams();
             reportExit(status);
         }
@@ -116,6 +122,8 @@ public final class Server {
         status = 0;
         hasExited = false;
         loader = new ProgramLoader();
+        Runtime runtime = Runtime.getRuntime();
+        if (runtime.totalMemory() - runtime.freeMemory() > MAX_GARBAGE_BYTES) runtime.gc();
         Method main = mainMethod(loader, mainClass);
         Thread thread = new Thread(GROUP, () -> callMain(main, arguments), "main");
         thread.setContextClassLoader(loader);

@@ -24,7 +24,7 @@ HARMLESS = {
     *("statistics", "string", "struct", "threading", "time", "types", "typing"),
 }
 # These take longer to import than most scripts take to run, and may not be installed.
-HEAVY = {"networkx", "numpy", "scipy", "sortedcontainers", "sympy"}
+HEAVY = {"atcoder", "more_itertools", "networkx", "numpy", "scipy", "sortedcontainers", "sympy"}
 IS_PYPY = sys.implementation.name == "pypy"
 # Enough for the interpreter to specialise the code that it runs.
 WARM_UP_ROUNDS = 12
@@ -41,24 +41,30 @@ def set_up_site() -> None:
 
 def preload(source: bytes, folder: str) -> None:
     """Imports what the script will, unless a file in its folder would take a module's place."""
-    imports = b" ".join(line for line in source.splitlines() if b"import" in line)
-    words = imports.replace(b",", b" ").replace(b";", b" ").decode("latin-1").split()
     before = set(sys.modules)
-    for name in sorted(HARMLESS.intersection(words)):
-        __import__(name)
-    heavy = {word for word in words if word.partition(".")[0] in HEAVY}
+    for line in source.decode().splitlines():
+        for statement in line.partition("#")[0].split(";"):
+            words = statement.replace(",", " ").replace("(", " ").replace(")", " ").split()
+            if words[:1] == ["import"]:
+                for name in words[1:]:
+                    load(name, [])
+            elif words[:1] == ["from"] and words[2:3] == ["import"]:
+                load(words[1], words[3:])
     # NumPy 2 loads this on first use.
-    if "numpy" in heavy and b".random" in source:
-        heavy.add("numpy.random")
-    for name in sorted(heavy):
-        try:
-            __import__(name)
-        except ModuleNotFoundError:
-            continue
+    if "numpy" in sys.modules and b".random" in source:
+        load("numpy.random", [])
     loaded = set(sys.modules) - before
     if any(name.partition(".")[0] in loaded for name in names_in(folder)):
         for name in loaded:
             del sys.modules[name]
+
+
+def load(module: str, names: "list[str]") -> None:
+    if module in HARMLESS or module.partition(".")[0] in HEAVY:
+        try:
+            __import__(module, fromlist=names)
+        except ImportError:
+            return
 
 
 def names_in(folder: str) -> "list[str]":
