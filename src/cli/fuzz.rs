@@ -108,6 +108,7 @@ fn search(args: &Args, problem: &ProblemArgs, submission: &Submission) -> Result
         shrink: args.shrinking.options(disputed),
     };
     let mut results = fuzz(&mut context, submission, options)?;
+    context.warn_of_lax_checkers();
     if results.program.counterexample.is_some()
         && let Ok(Build::Ready(program)) =
             context.problem.build(&context.builder, submission, &context.build_options)

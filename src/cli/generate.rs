@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
-use super::options::{self, ProblemArgs, RunArgs};
+use super::options::{self, OptionalProblemArgs, RunArgs};
 use super::status::Status;
 use crate::builtin;
+use crate::formats::folder::Purpose;
 use crate::model::Size;
 use crate::model::text::counted;
 use crate::report::console;
@@ -19,10 +20,11 @@ use crate::stress::generate;
 Examples:
   callbluff gen bluff --family maze --size 9x9 --seed 1
   callbluff gen froggie --count 50 --out tests/
-  callbluff gen custom --spec input.spec --where 'n <= 1000' --reference sol.cpp --out subtask1/")]
+  callbluff gen custom --spec input.spec --where 'n <= 1000' --reference sol.cpp --out subtask1/
+  callbluff gen --case tests/ --reference brute.cpp")]
 pub struct Args {
     #[command(flatten)]
-    problem: ProblemArgs,
+    problem: OptionalProblemArgs,
     /// The same seed, family and size give the same bytes everywhere [default: a new one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -44,9 +46,16 @@ pub struct Args {
     /// Write NAME.in and NAME.ans pairs here, in place of printing one case
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Make no cases, and write the answers that these lack
+    #[arg(long = "case", value_name = "FILE_OR_DIR")]
+    #[arg(conflicts_with_all = ["seed", "family", "size", "max_size", "disputed", "count", "out"])]
+    cases: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    if !args.cases.is_empty() {
+        return write_answers(args);
+    }
     ensure!(
         args.count.is_none_or(|count| count == 1) || args.out.is_some(),
         "--count needs --out DIR: only one case is printed"
@@ -59,8 +68,8 @@ pub fn run(args: &Args) -> Result<Status> {
         max_size,
         ..Default::default()
     };
-    let mut context =
-        args.problem.open(&RunArgs::default(), builtin, &["--tolerance", "--compare"])?;
+    let problem = args.problem.without_programs(Purpose::Fuzz)?;
+    let mut context = problem.open(&RunArgs::default(), builtin, &["--tolerance", "--compare"])?;
     let seed = args.seed.unwrap_or_else(options::fresh_seed);
     if let Some(folder) = &args.out {
         let count = generate::write_cases(&mut context, seed, args.count, folder)?;
@@ -77,4 +86,20 @@ pub fn run(args: &Args) -> Result<Status> {
         console::stream(|stdout| case.input.scan(|piece| stdout.write_all(piece)))?;
     }
     Ok(Status::Success)
+}
+
+fn write_answers(args: &Args) -> Result<Status> {
+    let problem =
+        args.problem.without_programs(Purpose::Judge { needs_samples: false, shrinks: false })?;
+    let unused = ["--gen", "--tolerance", "--compare"];
+    let (mut context, found) =
+        problem.open_with_folder(&RunArgs::default(), Default::default(), &unused)?;
+    let answers =
+        context.write_answers(&args.cases, problem.has_validator() || found.has_validator)?;
+    console::note(&format!(
+        "wrote {}, and kept {}",
+        counted(answers.written, "answer"),
+        answers.kept
+    ));
+    Ok(if answers.failed > 0 { Status::JudgeError } else { Status::Success })
 }

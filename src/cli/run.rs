@@ -10,6 +10,7 @@ use super::options::{FileIoArgs, RunArgs};
 use super::status::Status;
 use crate::build::{Build, Languages, Program, Submission};
 use crate::files::{Content, Spool};
+use crate::formats::companion::{self, Task};
 use crate::formats::folder::{Folder, Purpose};
 use crate::formats::loose;
 use crate::judge::diagnose::{compiler_warnings, crash_cause};
@@ -102,6 +103,12 @@ fn open(args: &Args) -> Result<JudgeContext> {
 /// `None` for a terminal or a pipe, which the program reads as it comes.
 fn read_input(case: Option<&Path>) -> Result<Option<Content>> {
     if let Some(path) = case {
+        if companion::is_saved_task(path) {
+            let first = Task::read(path)?.cases().into_iter().next();
+            return Ok(Some(
+                first.with_context(|| format!("{} holds no tests", path.display()))?.input,
+            ));
+        }
         return Ok(Some(TestCase::read_input(path)?));
     }
     // A program may seek in a redirected file, or map it.

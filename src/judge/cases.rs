@@ -150,7 +150,7 @@ fn read_cases(problem: &Problem, paths: &[PathBuf]) -> Result<Vec<TestCase>> {
     cases.iter().for_each(|case| *uses.entry(case.name.clone()).or_default() += 1);
     for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
         if let Some(path) = &case.path {
-            case.name = path.with_extension("").display().to_string();
+            case.name = path.with_file_name(&case.name).display().to_string();
         }
     }
     Ok(cases)

@@ -1,5 +1,6 @@
 //! Judging programs on the cases of a problem.
 
+mod answers;
 mod case_runner;
 mod cases;
 mod context;

@@ -83,7 +83,7 @@ impl TestCase {
         let input = read_data(path, &mut notes)?;
         let answer = case_names::answer_of(path).map(|answer| read_data(&answer, &mut notes));
         let answer = answer.transpose()?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = case_names::case_name(path);
         Ok(Self { answer, notes, path: Some(path.to_owned()), ..Self::with_input(name, input) })
     }
 

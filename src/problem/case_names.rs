@@ -10,12 +10,12 @@ use crate::files;
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
 /// What stands for `in` or `input` in the name of the answer's file or folder.
 const ANSWER_WORDS: [(&str, &[&str]); 2] =
-    [("in", &["ans", "out"]), ("input", &["answer", "output"])];
+    [("in", &["ans", "out"]), ("input", &["expected", "answer", "output"])];
 
-/// `in1.txt`, `in_1.txt`, `input01.txt`. A plain `output.txt` is what a program wrote, so a
-/// number is required.
-static NUMBERED_INPUT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(input|in)([-_]?\d+\.txt)$").expect("the pattern is valid"));
+/// `in1`, `in_1.txt`, `a.in1`, `sample_input_1.txt`, `1.in.txt`.
+static NAMED_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(.*[-_.]|)(input|in)([-_.]?\d+|[-_.]?\d*\.txt)$").expect("the pattern is valid")
+});
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
@@ -34,22 +34,36 @@ pub fn is_number(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_digit))
 }
 
+/// What the case is called: the file's name, less an extension that tells it from no other.
+pub fn case_name(input: &Path) -> String {
+    let name = if has_numbered_extension(input) { input.file_name() } else { input.file_stem() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// `a.in1` or `a.in.1`.
+fn has_numbered_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension != "txt")
+        && !renamed_answers(path).is_empty()
+}
+
 pub fn answer_of(input: &Path) -> Option<PathBuf> {
     // The answer to `a.in` is not the `a.out` that a compiler left beside it.
     let is_binary = |path: &Path| files::head(path, 4).is_ok_and(|start| start == b"\x7fELF");
-    let mut answers = with_answer_extensions(input).chain(other_answers(input));
+    let beside = with_answer_extensions(input).filter(|_| !has_numbered_extension(input));
+    let mut answers = beside.chain(other_answers(input));
     answers.find(|answer| answer != input && answer.is_file() && !is_binary(answer))
 }
 
 /// Where a new answer belongs, in the style of the input's name.
 pub fn usual_answer(input: &Path) -> PathBuf {
-    let in_folder = answer_folders(input).into_iter().find(|folder| folder.is_dir());
-    let in_folder = in_folder.and_then(|folder| answers_in(&folder, input).into_iter().next());
-    let is_underscored =
-        input.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'_'));
-    let mut renamed = renamed_answers(input).into_iter();
+    let folders = answer_folders(input);
+    let in_folder = folders.iter().find(|folder| folder.is_dir()).or(folders.last());
+    let in_folder = in_folder.and_then(|folder| answers_in(folder, input).into_iter().next());
     // cf-tool looks for `ans1.txt`, and atcoder-tools for `out_1.txt`.
-    let renamed = if is_underscored { renamed.next_back() } else { renamed.next() };
+    let name = input.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_cf_tool = matches!(name, [b'i', b'n', b'0'..=b'9', .., b't']);
+    let mut renamed = renamed_answers(input).into_iter();
+    let renamed = if is_cf_tool { renamed.next() } else { renamed.next_back() };
     let beside = input.with_extension(if is_number(input) { "a" } else { "ans" });
     in_folder.or(renamed).unwrap_or(beside)
 }
@@ -67,9 +81,11 @@ fn other_answers(input: &Path) -> Vec<PathBuf> {
 
 fn renamed_answers(input: &Path) -> Vec<PathBuf> {
     let name = input.file_name().unwrap_or_default().to_string_lossy();
-    let Some(parts) = NUMBERED_INPUT.captures(&name) else { return Vec::new() };
-    let rename = |word| input.with_file_name(format!("{word}{}", &parts[2]));
-    answer_words(&parts[1]).iter().map(rename).collect()
+    // A plain `output.txt` is what a program wrote, so a number is required.
+    let has_number = name.contains(|character: char| character.is_ascii_digit());
+    let Some(parts) = NAMED_INPUT.captures(&name).filter(|_| has_number) else { return Vec::new() };
+    let rename = |word| input.with_file_name(format!("{}{word}{}", &parts[1], &parts[3]));
+    answer_words(&parts[2]).iter().map(rename).collect()
 }
 
 /// `out/` for a file in `in/`.

@@ -23,6 +23,12 @@ static EXITS_WITH_42: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?i)^(WA|wrong[ _]answer|JUDGE_ERROR)([:!.,]|$| [^=\d])|^(wrong|incorrect)([:!.]|$)";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Convention {
@@ -56,6 +62,11 @@ impl Convention {
         Ok(if !is_testlib && is_kattis() { Self::Kattis } else { Self::Testlib })
     }
 
+    /// The exit status for a wrong answer.
+    pub fn rejection(self) -> i32 {
+        if self == Self::Kattis { KATTIS_WRONG } else { 1 }
+    }
+
     pub fn decision(self, status: i32, message: &str, has_uncaught_error: bool) -> Decision {
         if self == Self::Kattis {
             return match status {
@@ -85,6 +96,12 @@ impl Convention {
             _ => Decision::Failed(", which means nothing in testlib's convention"),
         }
     }
+}
+
+/// Whether the last line says in words that the answer is wrong.
+pub fn ends_in_rejection(text: &[u8]) -> bool {
+    let last_line = text.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    REJECTION.is_match(&String::from_utf8_lossy(last_line))
 }
 
 /// The text of all its files.

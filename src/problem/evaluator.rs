@@ -9,7 +9,7 @@ use super::judge_program::{JudgeProgram, with_case_files};
 use crate::build::Program;
 use crate::files::{self, Content};
 use crate::model::Outcome;
-use crate::run::Worker;
+use crate::run::{FileIo, Worker};
 
 pub const NEEDS_INTERACTOR: &str = "--max-steps is for interactive problems";
 
@@ -61,7 +61,9 @@ pub fn printed_answer(
 ) -> Result<Content> {
     let arguments = [reference.spec.arguments.clone(), case.options.program_arguments()].concat();
     let program = with_case_files(program, &case.options);
-    let run = worker.batch_with_files(&program, &arguments, &case.input, &case.options.file_io)?;
+    // A brute force is never submitted, so it need not trouble with the problem's files.
+    let file_io = FileIo { is_optional: true, ..case.options.file_io.clone() };
+    let run = worker.batch_with_files(&program, &arguments, &case.input, &file_io)?;
     reference.check_success(&run.result)?;
     // As when the saved answer is read again.
     Ok(files::normalize(&run.output)?.unwrap_or(run.output))

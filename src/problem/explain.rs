@@ -49,7 +49,10 @@ pub fn empty_output_hint(run: &RunResult, file_io: &FileIo) -> Option<String> {
             "It printed nothing, but it made {created}. Remove the freopen or open, or, if the \
              problem uses files, give --input-file NAME --output-file {first}."
         )),
-        _ => None,
+        _ => file_io
+            .input
+            .as_ref()
+            .map(|name| format!("Its input is in {}, and its stdin is empty.", name.display())),
     }
 }
 

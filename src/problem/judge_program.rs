@@ -15,6 +15,7 @@ use crate::model::{JudgeFailure, Limits};
 use crate::run::RunResult;
 
 const COMPILER_CHARACTERS: usize = 2000;
+const TESTLIB_ADVICE: &str = ": put testlib.h beside it, from github.com/MikeMirzayanov/testlib";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -48,6 +49,8 @@ pub struct JudgeProgram {
     /// Locked while it builds, so that the workers do not all compile it.
     recipe: Mutex<Recipe>,
     built: OnceLock<Program>,
+    /// Whether a checker accepted an empty output, once it has been tried on one.
+    pub(super) accepts_nothing: OnceLock<bool>,
 }
 
 impl Role {
@@ -69,7 +72,8 @@ impl JudgeProgram {
         spec: JudgeProgramSpec,
         recipe: impl Fn(&JudgeProgramSpec) -> Result<Build> + Send + Sync + 'static,
     ) -> Arc<Self> {
-        Arc::new(Self { spec, recipe: Mutex::new(Box::new(recipe)), built: OnceLock::new() })
+        let recipe: Mutex<Recipe> = Mutex::new(Box::new(recipe));
+        Arc::new(Self { spec, recipe, built: OnceLock::new(), accepts_nothing: OnceLock::new() })
     }
 
     pub fn program(&self) -> Result<&Program> {
@@ -87,7 +91,11 @@ impl JudgeProgram {
             }
             Build::CompileError(message) => {
                 let message = clipped(&message, COMPILER_CHARACTERS);
-                bail!(JudgeFailure(format!("{} does not compile\n{message}", self.title())))
+                let lacks_testlib = message.contains("testlib.h: No such file")
+                    || message.contains("'testlib.h' file not found");
+                let advice = if lacks_testlib { TESTLIB_ADVICE } else { "" };
+                let title = self.title();
+                bail!(JudgeFailure(format!("{title} does not compile{advice}\n{message}")))
             }
         }
     }
@@ -95,6 +103,22 @@ impl JudgeProgram {
     /// Such as `the checker check.cpp`.
     pub fn title(&self) -> String {
         format!("the {} {}", self.spec.role.title(), self.spec.name)
+    }
+
+    /// Why the verdicts that it has given so far may mean nothing.
+    pub fn warning(&self) -> Option<String> {
+        let status = self.spec.convention.rejection();
+        let call = match self.spec.convention {
+            Convention::Testlib => "INPUT OUTPUT ANSWER",
+            Convention::Kattis => "INPUT ANSWER FEEDBACK/ < OUTPUT",
+        };
+        (self.accepts_nothing.get() == Some(&true)).then(|| {
+            format!(
+                "{} accepts an empty output too, so its AC may mean nothing: \
+                 it is given {call}, and must exit with {status} to reject",
+                self.title()
+            )
+        })
     }
 
     /// An error if it broke a limit or was killed.

@@ -40,7 +40,8 @@ impl Reference {
         }
         Err(JudgeFailure(format!(
             "{} printed nothing on any case, so there is no answer to compare with. \
-             Does it write to a file, as after freopen? It must print to stdout",
+             Does it write to a file, as after freopen? It must print to stdout, \
+             or to the file that --output-file names",
             self.solution().title()
         )))
     }

@@ -27,6 +27,10 @@ static USES_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)argv *\[|argv\b.*=|= *(sys\.)?argv|\bargs *[\[(.]|argparse|\$\{?1|\binf\.|judge_in")
 });
 static IS_RANDOM: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)seed|srand|mt19937|Random\("));
+/// Seeding that takes nothing from the case: by a constant, the clock or the system.
+static SEEDS_ITSELF: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)(seed|srand|mt19937\w* +\w+|Random) *[({=] *(\d|\)|.*(time|chrono|random_device))")
+});
 static IS_CODE_JAM: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)test[_ ](number|set)|code ?jam|Case #"));
 static STARTS_PROGRAM: LazyLock<Regex> = LazyLock::new(|| regex(r"\bPopen\("));
@@ -62,14 +66,15 @@ impl CaseSource {
         let is_code_jam = |line: &str| {
             !IS_RANDOM.is_match(line) && (line.contains("index") || IS_CODE_JAM.is_match(&text))
         };
+        let takes_seed = |line: &str| IS_RANDOM.is_match(line) && !SEEDS_ITSELF.is_match(line);
         Ok(match PARSES_ARGUMENT.find(&text) {
             _ if arguments.iter().any(has_placeholder) => Self::Seed,
             Some(line) if is_code_jam(line.as_str()) => Self::TestNumber,
             Some(_) => Self::Seed,
-            None if IS_RANDOM.is_match(&text) || !USES_ARGUMENTS.is_match(&text) => {
-                Self::FileOrSeed
-            }
-            None => Self::File,
+            None if USES_ARGUMENTS.is_match(&text) && !text.lines().any(takes_seed) => Self::File,
+            // Seeds would only repeat its one game.
+            None if !USES_ARGUMENTS.is_match(&text) && text.contains("Case #") => Self::TestNumber,
+            None => Self::FileOrSeed,
         })
     }
 

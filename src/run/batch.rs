@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::result::RunResult;
 use super::runners::spawn;
 use super::stdin_relay::StdinRelay;
 use crate::build::Program;
-use crate::files::Content;
+use crate::files::{Content, Spool};
 use crate::model::JudgeFailure;
 use crate::model::text::one_line;
 use crate::sys::supervisor::{KillReason, Stream, Supervisor};
@@ -29,6 +29,8 @@ static NOTHING: Content = Content::EMPTY;
 pub struct FileIo {
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
+    /// The program may use stdin and stdout all the same.
+    pub is_optional: bool,
 }
 
 /// Takes a program's output as it comes.
@@ -58,14 +60,16 @@ impl BatchRun<'_> {
         child.process.wait(QUICK_EXIT)?;
         let check = || cancel.check();
         let mut supervisor = Supervisor::new([child], &check);
+        let mut printed = Spool::default();
         while !supervisor.is_finished() {
             if let Some(stdin) = &mut stdin {
                 stdin.forward(&mut supervisor.children[0].process);
             }
-            if let Some(output) = supervisor.step(buffer)?
-                && (output.stream == Stream::Stderr || self.files.output.is_none())
-            {
+            let Some(output) = supervisor.step(buffer)? else { continue };
+            if output.stream == Stream::Stderr || self.files.output.is_none() {
                 sink(output.stream, output.bytes).with_context(cannot_pass_on)?;
+            } else if self.files.is_optional {
+                printed.write_all(output.bytes).with_context(cannot_pass_on)?;
             }
         }
         let mut result = RunResult::of(&supervisor.children[0], self.program)?;
@@ -80,8 +84,10 @@ impl BatchRun<'_> {
             output_bytes = file.map_or(0, |file| file.len());
             if output_bytes > result.limits.output_bytes {
                 result.kill_reason = Some(KillReason::Output);
-            } else if output_bytes > 0 {
-                let passed = Content::File(path).scan(|piece| sink(Stream::Stdout, piece));
+            } else {
+                let output =
+                    if output_bytes > 0 { Content::File(path) } else { printed.finish()? };
+                let passed = output.scan(|piece| sink(Stream::Stdout, piece));
                 passed.with_context(cannot_pass_on)?;
             }
         }
@@ -113,7 +119,7 @@ impl BatchRun<'_> {
             }
         };
         write().with_context(|| JudgeFailure(format!("cannot write {}", name.display())))?;
-        Ok(Input::File(&NOTHING))
+        Ok(Input::File(self.input.filter(|_| self.files.is_optional).unwrap_or(&NOTHING)))
     }
 
     fn created_files(&self, scratch: &Path) -> Vec<String> {

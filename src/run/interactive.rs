@@ -51,7 +51,9 @@ impl InteractiveRun {
     }
 
     /// `ruling` is the interactor's. The caller deals with an interactor that itself failed.
-    pub fn outcome(self, ruling: Result<(), Mistake>) -> Outcome {
+    pub fn outcome(mut self, ruling: Result<(), Mistake>) -> Outcome {
+        // Many interactors send a last line when they reject, which a program need not wait for.
+        self.contestant.left_input_unread &= ruling.is_ok();
         let (written, missing) =
             if self.interactor_ended_first { (ruling, Ok(())) } else { (Ok(()), ruling) };
         let written = written.and(if self.is_over_cap { Err(self.cap_mistake()) } else { Ok(()) });

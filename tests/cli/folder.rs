@@ -39,6 +39,13 @@ fn samples_are_found_under_each_tools_names() {
         ("in1.txt", "ans1.txt"),
         ("in_1.txt", "out_1.txt"),
         ("tests/01", "tests/01.a"),
+        ("in1", "out1"),
+        ("a.in1", "a.ans1"),
+        ("1.in.txt", "1.out.txt"),
+        ("sample_input_1.txt", "sample_output_1.txt"),
+        ("input1.txt", "expected1.txt"),
+        ("a/1.in", "a/1.ans"),
+        ("tests/a/1.in", "tests/a/1.ans"),
         ("in/x.txt", "out/x.txt"),
         ("in/1.in", "out/1.out"),
         ("input/input00.txt", "output/output00.txt"),
@@ -215,4 +222,74 @@ fn callbluff_toml_holds_what_flags_would_and_they_win() {
     ] {
         dir.write("callbluff.toml", text).run("judge a.sh").exits(2).complains(cause);
     }
+}
+
+#[test]
+fn another_problems_samples_are_left_out_before_its_source_exists() {
+    let dir = TestDir::new();
+    dir.write("a.sh", DOUBLE).write("a.in1", "3").write("a.ans1", "6");
+    dir.write("a.in2", "4").write("a.ans2", "8").write("a.ans", "0");
+    dir.write("b_1.in", "3").write("b_1.ans", "7").write("c_in1.txt", "3").write("c_out1.txt", "7");
+    assert_eq!(case_names(&dir.run("judge a.sh --json").exits(0)), ["a.in1", "a.in2"]);
+}
+
+#[test]
+fn a_subfolders_own_samples_come_before_the_current_folders() {
+    let dir = with_sample();
+    dir.write("b/b.sh", "echo 7").write("b/2.in", "3").write("b/2.ans", "7");
+    dir.write("tries/a.sh", DOUBLE).write("tries/brute.sh", DOUBLE);
+    assert_eq!(case_names(&dir.run("judge b/b.sh --json").exits(0)), ["2"]);
+    assert_eq!(case_names(&dir.run("judge tries/a.sh --json").exits(0)), ["1"]);
+}
+
+#[test]
+fn the_files_of_a_run_by_hand_are_no_sample() {
+    let dir = with_sample();
+    dir.write("callbluff.toml", "input_file = 'sort.in'\noutput_file = 'sort.out'");
+    dir.write("a.sh", "echo 6 > sort.out").write("sort.in", "3").write("sort.out", "5");
+    assert_eq!(case_names(&dir.run("judge a.sh --json").exits(0)), ["1"]);
+}
+
+#[test]
+fn cphs_checker_is_used_and_run_takes_its_first_test() {
+    let dir = TestDir::new();
+    let mut task: Value = cph_file(&[("3", "another answer")], 2000).parse().unwrap();
+    task["customCheckerPath"] = json!(dir.path("even.sh"));
+    dir.write("a.sh", DOUBLE).write("even.sh", "grep -q '[02468]$' $2");
+    dir.write(".cph/.a.sh_0f.prob", task.to_string());
+    dir.run("judge a.sh").exits(0).complains("CPH's checker");
+    assert_eq!(dir.run("run a.sh --case .cph/.a.sh_0f.prob").exits(0).stdout, "6\n");
+}
+
+#[test]
+fn gen_writes_only_the_missing_answers_in_the_style_of_their_inputs() {
+    for (input, answer) in [
+        ("t/2.in", "t/2.ans"),
+        ("t/in1.txt", "t/ans1.txt"),
+        ("t/in_1.txt", "t/out_1.txt"),
+        ("t/01", "t/01.a"),
+        ("t/in/x.txt", "t/out/x.txt"),
+        ("t/input/input00.txt", "t/output/output00.txt"),
+    ] {
+        let dir = TestDir::new();
+        dir.write("brute.sh", DOUBLE).write(input, "4\n");
+        dir.run("gen --case t").exits(0).complains("wrote 1 answer, and kept 0");
+        assert_eq!(dir.read(answer), "8\n");
+        dir.write(answer, "mine").run("gen --case t").exits(0).complains("0 answers, and kept 1");
+        assert_eq!(dir.read(answer), "mine");
+    }
+}
+
+#[test]
+fn gen_writes_no_answer_that_it_cannot_trust() {
+    let dir = TestDir::new();
+    dir.write("t/1.in", "1\n").write("t/2.in", "2\n").write("silent.sh", "true");
+    dir.write("half.sh", "read n; echo partial; [ $n = 2 ]").write("gen.sh", "echo 5");
+    dir.run("gen --case t").exits(2).complains("add brute.py");
+    dir.run("gen --case t --reference silent.sh").exits(3).complains("printed nothing");
+    dir.run("gen --case t --reference half.sh --spec 'n where 2 <= n <= 9'").exits(2);
+    assert!(!dir.path("t/2.ans").exists());
+    dir.run("gen custom --case t --reference half.sh").exits(3).complains("wrote 1 answer");
+    assert!(dir.path("t/2.ans").exists() && !dir.path("t/1.ans").exists());
+    assert_eq!(dir.run("gen").exits(0).stdout, "5\n");
 }

@@ -187,6 +187,8 @@ fn a_code_jam_judge_gets_a_test_number() {
         .exits(1)
         .prints("WA a.sh on test-set-1");
     dir.run("judge a.sh --case second.in").exits(1);
+    dir.write("one_game.sh", "echo 4; read half; [ $half = 2 ] || ! echo 'Case #1 failed' >&2");
+    dir.run("judge a.sh --interactor one_game.sh").exits(0).prints("passed 1 of 1");
     dir.write("second.in", "1 2\n")
         .run("judge a.sh --case second.in")
         .exits(2)
@@ -205,4 +207,23 @@ fn a_testing_tool_that_starts_the_program_is_explained_and_the_advice_works() {
         dir.run(command).exits(2).complains("starts the program itself").complains("callbluff run");
     }
     dir.shell("python3 testing_tool.py callbluff run a.sh").exits(0).prints("got 4 0");
+}
+
+#[test]
+fn an_interactor_that_seeds_itself_still_needs_its_case() {
+    let dir = TestDir::new();
+    dir.write("a.sh", HALVE);
+    for seeding in ["mt19937 rng(5);", "srand(time(0));", "mt19937_64 rng(random_device{}());"] {
+        dir.write("interactor.cpp", format!("ifstream in(argv[1]);\n{seeding}\n"));
+        dir.run("fuzz a.sh").exits(2).complains("nothing that makes cases");
+    }
+}
+
+#[test]
+fn a_posted_dialogue_is_named_as_no_hidden_case() {
+    let dir = TestDir::new();
+    dir.write("a.sh", HALVE).write("interactor.sh", "cat $1; read half; echo no; exit 1");
+    dir.write("callbluff.toml", "interactive = true").write("sample-1.in", "8\n");
+    let run = dir.run("judge a.sh").exits(1).complains("write the case that the interactor reads");
+    assert!(!run.stdout.contains("before reading"), "{}", run.stdout);
 }

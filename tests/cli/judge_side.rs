@@ -244,3 +244,42 @@ fn watch_follows_the_reference_and_the_checker() {
 fn an_unknown_language_is_bad_usage_and_no_programs_fault() {
     TestDir::new().run("verify froggie --language nope").exits(2).complains("no language named");
 }
+
+#[test]
+fn a_rejection_in_words_with_the_status_of_ac_is_a_judge_error() {
+    let dir = with_case();
+    for (role, source) in [
+        ("--checker", "echo WA"),
+        ("--checker", "echo debug >&2; echo 'Wrong answer: too small'"),
+        ("--interactor", "echo 1; read line; echo 'wrong' >&2"),
+        ("--interactor", "echo 1; read line; echo WRONG_ANSWER"),
+    ] {
+        dir.write("judge.sh", source).write("a.sh", "read line; echo $line");
+        dir.run(&format!("judge custom a.sh --case t {role} judge.sh --json"))
+            .rules("JE", "to reject, exit with 1");
+    }
+    let judge = "judge custom same.sh --case t --checker judge.sh --json";
+    dir.write("judge.sh", "echo 'wrong 0 times'").run(judge).exits(0);
+    dir.write("judge.sh", "echo too small; exit 1").run(judge).rules("WA", "too small");
+}
+
+#[test]
+fn a_checker_that_accepts_an_empty_output_draws_a_warning() {
+    let dir = with_case();
+    dir.write("gen.sh", "echo $1");
+    for command in ["judge same.sh --case t", "fuzz same.sh --cases 3"] {
+        dir.write("check.sh", "[ -s $1 ]").run(command).complains("accepts an empty output");
+        let run = dir.write("check.sh", "[ -s $2 ]").run(command).exits(0);
+        assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_checker_that_compares_does_not_reject_for_want_of_an_answer() {
+    let dir = TestDir::new();
+    dir.write("a.sh", "cat").write("1.in", "5\n").write("gen.sh", "echo $1");
+    dir.write("check.sh", "cmp -s $2 $3");
+    dir.run("judge a.sh --json").exits(3).rules("JE", "this case has none");
+    dir.run("fuzz a.sh --cases 3").exits(3);
+    dir.write("check.sh", "grep -q 6 $2 && cmp -s $2 $3").run("judge a.sh").exits(1);
+}

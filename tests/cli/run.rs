@@ -126,6 +126,8 @@ fn a_program_that_uses_files_is_told_so_and_can_be_judged() {
         .write("b.sh", "echo 1 > output.txt");
     dir.run(&format!("fuzz a.sh --cases 9 {flags}")).exits(0);
     dir.run(&format!("fuzz b.sh --cases 9 {flags}")).exits(1);
+    dir.write("brute.sh", "cat").run(&format!("fuzz a.sh --cases 9 {flags}")).exits(0);
+    dir.run("judge never.sh --input-file input.txt").prints("its stdin is empty");
     dir.run("judge a.sh --input-file ../x").exits(2).complains("no folder");
 }
 

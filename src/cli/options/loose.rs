@@ -57,17 +57,21 @@ pub struct LooseArgs {
 
 #[derive(clap::Args, Clone, Default)]
 pub struct FileIoArgs {
-    /// The program and the reference read this file, in place of stdin
+    /// The program reads this file, in place of stdin
     #[arg(long, value_name = "NAME", value_parser = file_name(), help_heading = LOOSE)]
     input_file: Option<PathBuf>,
-    /// The program and the reference write this file, in place of stdout
+    /// The program writes this file, in place of stdout
     #[arg(long, value_name = "NAME", value_parser = file_name(), help_heading = LOOSE)]
     output_file: Option<PathBuf>,
 }
 
 impl FileIoArgs {
     pub fn names(&self) -> FileIo {
-        FileIo { input: self.input_file.clone(), output: self.output_file.clone() }
+        FileIo {
+            input: self.input_file.clone(),
+            output: self.output_file.clone(),
+            is_optional: false,
+        }
     }
 }
 

@@ -109,6 +109,7 @@ impl ProblemArgs {
         if let Some(folder) = &self.folder {
             found = folder.complete(&mut options, &Languages::load()?)?;
             found.summary().inspect(|summary| console::note(summary));
+            found.warning.inspect(|warning| console::warn(warning));
         }
         self.loose.warn_of_unused(&options.loose, unused);
         Ok((JudgeContext::open(&self.problem, &options, run.jobs(), &progress::Stderr)?, found))

@@ -29,6 +29,7 @@ pub struct Task {
     input: Option<Stream>,
     output: Option<Stream>,
     pub batch: Option<Batch>,
+    custom_checker_path: Option<String>,
 }
 
 /// The problems of a contest, which arrive one by one.
@@ -48,6 +49,8 @@ struct Sample {
 #[serde(rename_all = "camelCase")]
 struct Stream {
     file_name: Option<PathBuf>,
+    /// Set where the contestant downloads the input and uploads the output.
+    pattern: Option<String>,
 }
 
 impl Task {
@@ -66,9 +69,15 @@ impl Task {
         self.tests.iter().enumerate().map(case).collect()
     }
 
+    /// CPH calls it as testlib would, less the answer.
+    pub fn checker(self) -> Option<PathBuf> {
+        self.custom_checker_path.filter(|path| !path.trim().is_empty()).map(Into::into)
+    }
+
     /// Leaves out a value that callbluff could not use, such as the 0 of a site with no limit.
     pub fn config(&self) -> Config {
         let file = |stream: &Option<Stream>| stream.as_ref()?.file_name.clone();
+        let is_run_by_hand = self.input.as_ref().is_some_and(|input| input.pattern.is_some());
         Config {
             name: self.name.clone(),
             url: self.url.clone(),
@@ -76,7 +85,7 @@ impl Task {
             memory_limit: self.memory_limit.map(|mebibytes| mebibytes.ceil() as u64),
             interactive: self.interactive.unwrap_or_default(),
             input_file: file(&self.input),
-            output_file: file(&self.output),
+            output_file: file(&self.output).filter(|_| !is_run_by_hand),
             ..Config::default()
         }
         .without_invalid()

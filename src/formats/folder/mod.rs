@@ -21,6 +21,8 @@ use crate::sys::fs::is_executable;
 
 const MANIFESTS: [&str; 2] = ["problem.yaml", "problem.xml"];
 const SPEC_STEM: &str = "input";
+const POSTED_ONLY: &str = "an interactive statement's sample is usually a dialogue, and no hidden case: \
+    write the case that the interactor reads to 1.in";
 
 /// Decides which files are looked for, and which are missed.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +45,7 @@ pub struct Found {
     pub samples: Vec<PathBuf>,
     pub config: Option<PathBuf>,
     pub has_validator: bool,
+    pub warning: Option<&'static str>,
     descriptions: Vec<String>,
 }
 
@@ -53,14 +56,20 @@ impl Found {
 }
 
 impl Folder {
-    /// The current folder, or the first program's if only that one holds anything of a problem.
+    /// The current folder, or the first program's: if only that one holds anything of a problem,
+    /// or if it is a subfolder with samples of its own.
     pub fn of(programs: &[PathBuf], purpose: Purpose, languages: &Languages) -> Self {
         let at = |path: &Path| Self { path: path.to_owned(), programs: programs.to_vec(), purpose };
         let current = at(Path::new(""));
         let beside = programs.first().and_then(|program| program.parent()).map(at);
-        beside
-            .filter(|beside| !current.holds_problem(languages) && beside.holds_problem(languages))
-            .unwrap_or(current)
+        let is_meant = |beside: &Self| {
+            let is_below = beside.path.is_relative()
+                && !beside.path.starts_with("..")
+                && beside.path.file_name().is_some();
+            (is_below && !current.is_package() && beside.has_samples_or_settings())
+                || (!current.holds_problem(languages) && beside.holds_problem(languages))
+        };
+        beside.filter(is_meant).unwrap_or(current)
     }
 
     /// What to load.
@@ -100,6 +109,12 @@ impl Folder {
             found.samples.clear();
         } else if is_interactive && !found.samples.iter().all(|path| is_posted(path)) {
             found.samples.retain(|path| !is_posted(path));
+        } else if is_interactive && !found.samples.is_empty() {
+            found.warning = Some(POSTED_ONLY);
+        }
+        // Left by a run by hand, `sort.in` and `sort.out` hold the program's own answer.
+        if let Some(name) = files.file_io.input.as_ref().filter(|_| found.samples.len() > 1) {
+            found.samples.retain(|path| *path != self.path.join(name));
         }
         found.descriptions.splice(..0, describe_samples(&found.samples));
         ensure!(
@@ -134,6 +149,12 @@ impl Folder {
             if slot.is_none() && is_wanted {
                 *slot = self.pick(&role, sources, found)?;
             }
+        }
+        if files.checker.is_none() && is_loose && !has_comparison_flag {
+            let task = self.saved_task().map(|path| Task::read(&path)).transpose()?;
+            files.checker = task.and_then(Task::checker);
+            let describe = |path: &PathBuf| format!("CPH's checker {}", name_of(path));
+            found.descriptions.extend(files.checker.as_ref().map(describe));
         }
         // A spec is often narrowed to suit a brute force, so samples are held to it only on request.
         let has_rules = !files.spec.rules.is_empty();
@@ -201,10 +222,14 @@ impl Folder {
     fn holds_problem(&self, languages: &Languages) -> bool {
         let sources = roles::sources_in(&self.path, languages);
         self.is_package()
-            || self.path.join(config::FILE).exists()
+            || self.has_samples_or_settings()
             || self.path.join(SPEC_STEM).with_extension("spec").exists()
             || sources.iter().any(|source| roles::has_role(source))
-            || !samples::find(&self.path, &[], &sources).is_ok_and(|found| found.is_empty())
+    }
+
+    fn has_samples_or_settings(&self) -> bool {
+        self.path.join(config::FILE).exists()
+            || !samples::find(&self.path, &[], &[]).is_ok_and(|found| found.is_empty())
             || (self.saved_task().is_some() && self.programs[0].parent() == Some(&self.path))
     }
 

@@ -1,6 +1,7 @@
 //! Finding a program's samples, in a folder that may hold those of several problems.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -17,13 +18,17 @@ const SAMPLE_FOLDERS: [&str; 7] =
 const INPUT_FOLDERS: [&str; 3] = ["", "in", "input"];
 /// `test1.in` is not the sample of a `test.cpp` that happens to lie beside it.
 const GENERIC_NAMES: [&str; 5] = ["test", "sample", "example", "in", "input"];
+const PROBLEM_LETTERS: RangeInclusive<char> = 'a'..='m';
 
 /// The input files for `programs`, and CPH's file if there is one. With no programs, all inputs.
 pub fn find(folder: &Path, programs: &[PathBuf], sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let inputs = inputs_in(folder);
     let mut chosen: Option<(&PathBuf, Vec<PathBuf>)> = None;
     for program in programs {
-        let mut samples = of_program(program, &inputs, sources);
+        let mut samples = in_own_folder(folder, program);
+        if samples.is_empty() {
+            samples = of_program(program, &inputs, sources);
+        }
         if let Some(path) = companion::saved_task_of(program)
             && !Task::read(&path)?.cases().is_empty()
         {
@@ -44,6 +49,15 @@ pub fn find(folder: &Path, programs: &[PathBuf], sources: &[PathBuf]) -> Result<
         }
     }
     Ok(chosen.map_or(inputs, |(_, samples)| samples))
+}
+
+/// `a/1.in` or `tests/a/1.in`, for `a.cpp`.
+fn in_own_folder(folder: &Path, program: &Path) -> Vec<PathBuf> {
+    let stem = program
+        .file_stem()
+        .filter(|stem| !SAMPLE_FOLDERS.iter().chain(&INPUT_FOLDERS).any(|name| stem == name));
+    let inputs = |stem| SAMPLE_FOLDERS.map(|samples| inputs_in(&folder.join(samples).join(stem)));
+    stem.map(inputs).unwrap_or_default().concat()
 }
 
 fn inputs_in(folder: &Path) -> Vec<PathBuf> {
@@ -78,12 +92,16 @@ fn natural_order(input: &Path) -> (String, usize) {
 fn of_program(program: &Path, inputs: &[PathBuf], sources: &[PathBuf]) -> Vec<PathBuf> {
     let mut stems: Vec<String> = sources.iter().map(|source| stem_of(source)).collect();
     stems.retain(|stem| !GENERIC_NAMES.contains(&stem.as_str()));
+    let stem = stem_of(program);
+    // Problem B's samples may be there before its source is.
+    if stem.parse::<char>().is_ok_and(|letter| PROBLEM_LETTERS.contains(&letter)) {
+        stems.extend(PROBLEM_LETTERS.map(String::from));
+    }
     let owner = |input: &Path| {
         let name = stem_of(input);
         stems.iter().filter(|stem| is_numbered_after(&name, stem)).max_by_key(|stem| stem.len())
     };
     let owners: BTreeSet<&String> = inputs.iter().filter_map(|input| owner(input)).collect();
-    let stem = stem_of(program);
     let is_only_problem = owners.len() == 1;
     let problem = owners
         .iter()
@@ -97,10 +115,13 @@ fn of_program(program: &Path, inputs: &[PathBuf], sources: &[PathBuf]) -> Vec<Pa
     inputs.iter().filter(belongs).cloned().collect()
 }
 
-/// `a`, `a1` and `a_1` are named after `a`, and `a12` not after `a1`.
+/// `a`, `a1`, `a_1` and `a_in1` are named after `a`, and `a12` not after `a1`.
 fn is_numbered_after(name: &str, stem: &str) -> bool {
     let Some(rest) = name.strip_prefix(stem) else { return false };
-    let number = rest.strip_prefix(['_', '-', '.']);
+    let number = rest.strip_prefix(['_', '-', '.']).map(|rest| {
+        let mut unmarked = GENERIC_NAMES.iter().filter_map(|word| rest.strip_prefix(word));
+        unmarked.next_back().map_or(rest, |rest| rest.trim_start_matches(['_', '-']))
+    });
     let needs_separator = stem.ends_with(|last: char| last.is_ascii_digit()) && !rest.is_empty();
     (number.is_some() || !needs_separator)
         && number.unwrap_or(rest).bytes().all(|byte| byte.is_ascii_digit())

@@ -144,7 +144,7 @@ fn generate(worker: &mut Worker, generator: &JudgeProgram, test: &Test) -> Resul
             generator.program()?,
             &arguments,
             &Content::EMPTY,
-            &FileIo { input: None, output },
+            &FileIo { output, ..FileIo::default() },
         )?;
         generator.check_success(&run.result)?;
         if run.output.size()? > 0 {

@@ -112,6 +112,7 @@ impl Manifest {
             file_io: FileIo {
                 input: stream("input-file", "stdin")?,
                 output: stream("output-file", "stdout")?,
+                is_optional: false,
             },
             other_testsets: below(judging, "testset")
                 .filter(|&other| other != testset)

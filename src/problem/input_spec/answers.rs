@@ -235,6 +235,10 @@ impl Evaluator for Guarded {
         self.inner.answer_use()
     }
 
+    fn cap_exchanges(&mut self, max: u64) -> Result<()> {
+        self.inner.cap_exchanges(max)
+    }
+
     fn programs(&self) -> Vec<Arc<JudgeProgram>> {
         self.inner.programs()
     }

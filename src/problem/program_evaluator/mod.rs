@@ -1,33 +1,31 @@
 //! Judging one case in one pass or several, against an answer, checkers or an interactor.
 
+mod checker;
+mod interactor;
+
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::case::TestCase;
 use super::checker_dir::{CheckerDir, CheckerDirs};
 use super::compare::Comparison;
-use super::convention::Convention;
+use super::convention::{Convention, ends_in_rejection};
 use super::evaluator::{AnswerUse, Evaluator, NEEDS_INTERACTOR, printed_answer};
 use super::explain;
 use super::judge_program::{JudgeProgram, with_case_files};
 use super::ruling::Ruling;
-use super::seeded::{CaseSource, number_in};
+use super::seeded::CaseSource;
 use crate::build::Program;
 use crate::files::Content;
 use crate::model::{JudgeFailure, Outcome, Usage, Verdict};
-use crate::run::{InteractiveRun, RunResult, Worker};
+use crate::run::{RunResult, Worker};
 
-/// An interactor must still be there when the contestant's wall limit ends the run.
-const INTERACTOR_SLACK: Duration = Duration::from_secs(2);
 /// The file that a testlib interactor writes for its checker.
 const LOG: &str = "log";
-const ASSERT_ADVICE: &str = "A failed assert is an error of the judge's, and no verdict: \
-    to reject an output, exit with";
 
 #[derive(Default)]
 pub struct ProgramEvaluator {
@@ -198,95 +196,6 @@ impl ProgramEvaluator {
         Ok((explain::with_hint(outcome, file_hint), next))
     }
 
-    fn check(
-        &self,
-        worker: &mut Worker,
-        checker: &JudgeProgram,
-        pass: &Pass<'_>,
-        output: &Content,
-    ) -> Result<Ruling> {
-        let arguments = pass.arguments_of(checker, || pass.dir.copy("output", output))?;
-        let (stdin, rejection) = match checker.spec.convention {
-            Convention::Kattis => (output, 43),
-            Convention::Testlib => (&Content::EMPTY, 1),
-        };
-        let run = worker.batch(&*self.judge_program(checker, pass)?, &arguments, stdin)?.result;
-        let has_failed_assert =
-            || checker.program().is_ok_and(|it| it.failed_assertion(&run.stderr));
-        self.ruling(checker, &run, pass).map_err(|error| match error.downcast_ref() {
-            Some(JudgeFailure(message)) if has_failed_assert() => {
-                JudgeFailure(format!("{message}\n{ASSERT_ADVICE} {rejection}.")).into()
-            }
-            _ => error,
-        })
-    }
-
-    fn interact(
-        &self,
-        worker: &mut Worker,
-        interactor: &JudgeProgram,
-        pass: &Pass<'_>,
-    ) -> Result<PassResult> {
-        let mut program = self.judge_program(interactor, pass)?;
-        let wall = pass.program.limits.wall + INTERACTOR_SLACK;
-        if program.limits.wall < wall {
-            program.to_mut().limits.wall = wall;
-        }
-        let mut arguments =
-            pass.arguments_of(interactor, || pass.dir.copy(LOG, &Content::EMPTY))?;
-        if self.case_source.is_argument() {
-            let number = number_in(pass.input).with_context(|| {
-                format!(
-                    "{} takes a number, and the case {} is not one",
-                    interactor.title(),
-                    pass.case.name
-                )
-            })?;
-            arguments = self.case_source.arguments(&interactor.spec.arguments, &number);
-        } else if self.case_source == CaseSource::FileOrSeed
-            && let Some(seed) = number_in(pass.input)
-        {
-            // The first argument then serves both an interactor that opens it and one that parses it.
-            program.to_mut().working_files.push(pass.dir.folder_with(&seed, pass.input)?);
-            arguments[0] = seed.into();
-        }
-        let run = worker.interact(
-            (pass.program, &pass.case.options.program_arguments()),
-            (&program, &arguments),
-            &|result| Ruling::is_acceptance(interactor, result),
-            self.max_exchanges,
-        )?;
-        let exchanges = Some(run.exchanges);
-        let outcome_of =
-            |run: InteractiveRun, decision| Outcome { exchanges, ..run.outcome(decision) };
-        let ruling = match self.ruling(interactor, &run.interactor, pass) {
-            Ok(ruling) => ruling,
-            // The interactor was sound until we ended the run.
-            Err(_) if run.is_deadlock() || run.interactor_was_stopped() => {
-                return Ok((outcome_of(run, Ok(())), None));
-            }
-            Err(error) => {
-                let is_excused = self.is_loose && !run.interactor_ended_first;
-                let error = name_output_limit(error, &run.interactor, self.is_loose);
-                return Ok((
-                    after_interactor_failure(outcome_of(run, Ok(())), error, is_excused)?,
-                    None,
-                ));
-            }
-        };
-        let mut outcome = outcome_of(run, ruling.decision.clone());
-        let next = self.record(ruling, interactor, &mut outcome);
-        if interactor.spec.convention == Convention::Testlib
-            && self.checkers.is_empty()
-            && !pass.dir.is_empty(LOG)
-        {
-            outcome
-                .warnings
-                .push("the interactor wrote an output file, and no --checker read it".into());
-        }
-        Ok((outcome, next))
-    }
-
     /// A package's validator finds the submitted and included files in its working folder.
     fn judge_program<'a>(
         &self,
@@ -313,6 +222,20 @@ impl ProgramEvaluator {
             ruling.reject_zero_points();
         }
         Ok(ruling)
+    }
+
+    /// A quickly written checker or interactor prints its verdict, and exits with 0 either way.
+    fn ensure_acceptance_is_meant(&self, judge: &JudgeProgram, said: [&[u8]; 2]) -> Result<()> {
+        match said.into_iter().find(|text| self.is_loose && ends_in_rejection(text)) {
+            Some(text) => {
+                let cause = format!(
+                    "it printed a rejection, yet its exit status means AC; to reject, exit with {}",
+                    judge.spec.convention.rejection()
+                );
+                Err(judge.failure(&cause, text))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Keeps what `judge` said, and gives the input of the next pass.
@@ -366,39 +289,5 @@ fn as_judge_error(outcome: Outcome, error: anyhow::Error) -> Result<Outcome> {
             Ok(Outcome { verdict: Verdict::JudgeError, message: format!("{error:#}"), ..outcome })
         }
         false => Err(error),
-    }
-}
-
-/// A quickly written interactor dies at the end-of-file that a failed program leaves it, which
-/// `is_excused` in a loose one.
-fn after_interactor_failure(
-    mut outcome: Outcome,
-    error: anyhow::Error,
-    is_excused: bool,
-) -> Result<Outcome> {
-    let (verdict, cause) = (outcome.verdict, outcome.message.clone());
-    if verdict.is_accepted() {
-        return as_judge_error(outcome, error);
-    }
-    if is_excused && error.is::<JudgeFailure>() {
-        outcome.message += &format!("\nNote: after that, {error:#}");
-        return Ok(outcome);
-    }
-    let mut outcome = as_judge_error(outcome, error)?;
-    outcome.message += &format!("\nThe program would have got {verdict}: {cause}");
-    Ok(outcome)
-}
-
-fn name_output_limit(
-    error: anyhow::Error,
-    interactor: &RunResult,
-    is_loose: bool,
-) -> anyhow::Error {
-    match interactor.fault() {
-        Some((Verdict::OutputLimit, _)) if !is_loose => {
-            JudgeFailure(format!("{error:#}\nThat limit is the package's validation_output."))
-                .into()
-        }
-        _ => error,
     }
 }
