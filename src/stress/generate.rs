@@ -16,7 +16,7 @@ use crate::problem::{Cases, Generator, Problem, TestCase};
 use crate::run::Worker;
 
 pub const NO_GENERATOR: &str =
-    "fresh cases need a spec or a generator: give --spec 'TEXT' or --gen FILE";
+    "fresh cases need a generator or a spec: give --gen FILE or --spec 'TEXT'";
 
 /// Without its answer.
 pub fn one_case(context: &mut JudgeContext, seed: u64) -> Result<TestCase> {
