@@ -17,6 +17,7 @@ use anyhow::{Result, bail, ensure};
 use self::loose::LooseFiles;
 use crate::build::{self, Builder};
 use crate::builtin::{self, BUILT_IN};
+use crate::model::Listener;
 use crate::model::text::unknown_name;
 use crate::problem::Problem;
 
@@ -31,7 +32,12 @@ pub struct LoadOptions {
 }
 
 /// Loads a built-in problem, `custom`, or the package at a path, in that order. Nothing is built.
-pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Result<Problem> {
+pub fn load(
+    name: &Path,
+    options: &LoadOptions,
+    builder: &Arc<Builder>,
+    listener: &'static dyn Listener,
+) -> Result<Problem> {
     let text = name.to_string_lossy();
     let mut problem = if let Ok(entry) = builtin::named(&text) {
         ensure!(
@@ -45,8 +51,11 @@ pub fn load(name: &Path, options: &LoadOptions, builder: &Arc<Builder>) -> Resul
         loose::load(options, builder)?
     } else if name.exists() {
         refuse_builtin_options(&options.builtin)?;
-        let load = if polygon::is_package(name) { polygon::load } else { kattis::load };
-        loose::add_to_package(load(name, builder)?, options, builder)?
+        let package = match polygon::is_package(name) {
+            true => polygon::load(name, builder, listener)?,
+            false => kattis::load(name, builder)?,
+        };
+        loose::add_to_package(package, options, builder)?
     } else if text.contains(['/', '.']) {
         bail!("the package {text}: no such file or folder")
     } else {

@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
-use super::listener::Progress;
 use super::results::CaseResult;
 use crate::build::Program;
 use crate::files::Content;
-use crate::model::{Outcome, Verdict};
+use crate::model::{Outcome, Progress, Verdict};
 use crate::problem::{CaseOptions, CheckerScore, Problem, TestCase};
 use crate::run::Pool;
 
@@ -47,6 +46,8 @@ impl CaseRunner<'_> {
             return Ok(&[]);
         }
         let Self { problem, program, cases, should_stop, .. } = *self;
+        let is_new = |index: &usize| !self.collector.results.contains_key(index);
+        let are_new: Vec<bool> = indices.iter().map(is_new).collect();
         let (progress, collector) = (&self.progress, Mutex::new(&mut self.collector));
         let lock = || collector.lock().unwrap_or_else(PoisonError::into_inner);
         let end = self.pool.find(indices.iter(), |worker, &index| {
@@ -76,7 +77,7 @@ impl CaseRunner<'_> {
         let Some((last, has_stopped)) = end else { return Ok(indices) };
         self.has_stopped = has_stopped;
         // What ran ahead would depend on the number of workers.
-        for index in &indices[last + 1..] {
+        for (index, _) in indices.iter().zip(are_new).skip(last + 1).filter(|&(_, is_new)| is_new) {
             self.collector.results.remove(index);
         }
         Ok(&indices[..=last])
@@ -104,7 +105,7 @@ fn reuse_key(case: &TestCase) -> Option<String> {
     let bound = (points.checker_score == CheckerScore::Bounded).then_some(points.accepted);
     let options =
         CaseOptions { points: None, validators: Default::default(), ..(*case.options).clone() };
-    let is_plain = points.checker_score != CheckerScore::Optional && case.judge_error.is_none();
+    let is_plain = !points.checker_score.is_testlib() && case.judge_error.is_none();
     is_plain.then_some(format!(
         "{:?}",
         (real(&case.input)?, answer, options, points.checker_score, bound)

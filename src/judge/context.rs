@@ -6,12 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::listener::Listener;
 use super::time_limit;
 use crate::build::{Build, Builder, MissingTool, Options, Submission};
 use crate::files;
 use crate::formats::{self, LoadOptions};
-use crate::model::JudgeFailure;
+use crate::model::{JudgeFailure, Listener};
 use crate::problem::{AnswerUse, JudgeProgram, JurySolution, Problem, Role, Topic};
 use crate::run::{Pool, stack_warning};
 use crate::sys::signals;
@@ -49,7 +48,7 @@ impl JudgeContext {
         let builder = Arc::new(Builder::new()?);
         builder.check(&options.build)?;
         let progress = listener.waiting("reading the problem");
-        let problem = formats::load(name, options, &builder)?;
+        let problem = formats::load(name, options, &builder, listener)?;
         drop(progress);
         let context = Self {
             problem,

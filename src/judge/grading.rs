@@ -26,8 +26,9 @@ const MAX_REPLY_BYTES: u64 = 1024;
 pub struct Grade {
     pub verdict: Verdict,
     pub score: Option<f64>,
-    /// Every case below it was accepted, with all its points.
-    pub has_passed: bool,
+    /// How much of their points the groups that require it can get. It is 1 if every case below it
+    /// was accepted with all its points, and otherwise 0, unless the checker gives percentages.
+    pub share: f64,
 }
 
 impl Grade {
@@ -36,7 +37,7 @@ impl Grade {
         Self {
             verdict: first_error(children),
             score: None,
-            has_passed: children.iter().all(|child| child.has_passed),
+            share: children.iter().map(|child| child.share).fold(1.0, f64::min),
         }
     }
 }
@@ -51,7 +52,7 @@ pub fn grade(group: &Group, children: &[Grade], pool: &mut Pool) -> Result<Grade
     let (verdict, score) = match &group.aggregation {
         None => return Ok(plain),
         Some(Aggregation::PassFail) => {
-            (plain.verdict, group.max_score.filter(|_| plain.has_passed).unwrap_or(0.0))
+            (plain.verdict, group.max_score.filter(|_| plain.share == 1.0).unwrap_or(0.0))
         }
         Some(Aggregation::Sum) => (plain.verdict, rounded(scores.sum(), 9)),
         Some(Aggregation::Min) => (plain.verdict, scores.reduce(f64::min).unwrap_or(0.0)),

@@ -8,7 +8,6 @@ pub mod diagnose;
 mod expectation;
 pub mod filter;
 mod grading;
-mod listener;
 mod margin;
 pub mod person;
 mod recording;
@@ -19,8 +18,8 @@ mod time_limit;
 pub mod validate;
 pub mod verify;
 
+pub use crate::model::{Listener, Progress};
 pub use cases::{Selection, case_files};
 pub use context::{JudgeContext, Needs};
-pub use listener::{Listener, Progress};
 pub use recording::Recording;
 pub use results::{CaseResult, Counterexample, GroupResult, Inference, Margin, ProgramResults};

@@ -1,7 +1,6 @@
 //! Judging a scored problem group by group, without the cases that cannot change the score.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -9,7 +8,7 @@ use super::case_runner::CaseRunner;
 use super::grading::{self, Grade};
 use super::results::{GroupResult, ProgramResults};
 use crate::model::{JudgeFailure, Verdict};
-use crate::problem::{Aggregation, CheckerScore, Group, Node, Problem, TestCase};
+use crate::problem::{Aggregation, CheckerScore, Group, Node, Points, Problem};
 
 pub struct Scorer<'a, 'b> {
     problem: &'a Problem,
@@ -95,12 +94,15 @@ impl<'a, 'b> Scorer<'a, 'b> {
         self.grades.insert(&group.name, None);
         // Of a part of a group, the user wants every case, and there is no score.
         let is_whole = self.is_selected(group);
-        let grade = match self.unmet_requirement(group)?.filter(|_| is_whole) {
-            Some(cause) => {
+        let required = self.weakest_requirement(group)?.filter(|_| is_whole);
+        let share = required.map_or(1.0, |grade| grade.share);
+        let grade = match required.filter(|_| share == 0.0) {
+            Some(Grade { verdict, .. }) => {
+                let cause = if verdict.is_accepted() { Verdict::WrongAnswer } else { verdict };
                 self.skip(group, cause);
                 Some(skipped_grade(group, cause))
             }
-            None => match &self.children(group, is_whole && group.stops_at_failure)?[..] {
+            None => match &self.children(group, is_whole && group.stops_at_failure, share)?[..] {
                 [] => None,
                 children if !is_whole || self.runner.has_stopped => Some(Grade::unscored(children)),
                 children => Some(self.grade(group, children)?),
@@ -110,23 +112,17 @@ impl<'a, 'b> Scorer<'a, 'b> {
         Ok(grade)
     }
 
-    /// The verdict of a group or case that `group` requires, and that did not pass.
-    fn unmet_requirement(&mut self, group: &Group) -> Result<Option<Verdict>> {
+    /// The first with the least share among the groups and cases that `group` requires.
+    fn weakest_requirement(&mut self, group: &Group) -> Result<Option<Grade>> {
+        let mut grades = Vec::new();
         for name in &group.requires {
             let required = self.root.groups().into_iter().find(|group| group.name == *name);
-            let grade = match required {
+            grades.extend(match required {
                 Some(required) => self.group(required)?,
                 None => self.indices.get(&**name).and_then(|&index| self.case_grade(index)),
-            };
-            if let Some(Grade { verdict, has_passed: false, .. }) = grade {
-                return Ok(Some(if verdict.is_accepted() {
-                    Verdict::WrongAnswer
-                } else {
-                    verdict
-                }));
-            }
+            });
         }
-        Ok(None)
+        Ok(grades.into_iter().min_by(|a, b| a.share.total_cmp(&b.share)))
     }
 
     fn skip(&mut self, group: &'a Group, cause: Verdict) {
@@ -136,7 +132,13 @@ impl<'a, 'b> Scorer<'a, 'b> {
         }
     }
 
-    fn children(&mut self, group: &'a Group, stops_at_failure: bool) -> Result<Vec<Grade>> {
+    /// No case gets more than `share` of what it is worth.
+    fn children(
+        &mut self,
+        group: &'a Group,
+        stops_at_failure: bool,
+        share: f64,
+    ) -> Result<Vec<Grade>> {
         let mut grades: Vec<Grade> = Vec::new();
         // Cases that follow each other run side by side.
         for nodes in
@@ -154,7 +156,7 @@ impl<'a, 'b> Scorer<'a, 'b> {
                     };
                     let indices: Vec<usize> = nodes.iter().filter_map(index).collect();
                     let judged = self.runner.run(&indices, stops_at_failure)?;
-                    judged.iter().for_each(|&index| self.give_points(index, group));
+                    judged.iter().for_each(|&index| self.give_points(index, group, share));
                     grades.extend(judged.iter().filter_map(|&index| self.case_grade(index)));
                 }
             }
@@ -162,13 +164,16 @@ impl<'a, 'b> Scorer<'a, 'b> {
         Ok(grades)
     }
 
-    fn give_points(&mut self, index: usize, group: &Group) {
+    fn give_points(&mut self, index: usize, group: &Group, share: f64) {
         let points = self.runner.cases[index].options.points;
         let is_pass_fail = matches!(group.aggregation, Some(Aggregation::PassFail));
         let points =
             points.filter(|it| !is_pass_fail || it.checker_score != CheckerScore::Forbidden);
         self.runner.set_score(index, |outcome| match outcome.verdict {
-            Verdict::Accepted => points.map(|points| outcome.score.unwrap_or(points.accepted)),
+            Verdict::Accepted => points.map(|Points { accepted, .. }| {
+                let score = outcome.score.unwrap_or(accepted);
+                if share < 1.0 { score.min(share * accepted) } else { score }
+            }),
             Verdict::JudgeError => None,
             _ => Some(points?.rejected),
         });
@@ -177,14 +182,15 @@ impl<'a, 'b> Scorer<'a, 'b> {
     fn case_grade(&self, index: usize) -> Option<Grade> {
         let result = self.runner.result(index)?;
         let (verdict, score) = (result.outcome.verdict, result.outcome.score);
-        let is_short = |case: &Arc<TestCase>| {
-            let points =
-                case.options.points.filter(|it| it.checker_score == CheckerScore::Optional);
-            score
-                .zip(points)
-                .is_some_and(|(score, it)| self.problem.is_worse_score(score, it.accepted))
+        let is_short = |&(score, points): &(f64, Points)| {
+            points.checker_score.is_testlib() && self.problem.is_worse_score(score, points.accepted)
         };
-        Some(Grade { verdict, score, has_passed: verdict.is_accepted() && !is_short(&result.case) })
+        let share = match score.zip(result.case.options.points).filter(is_short) {
+            Some((score, it)) if it.checker_score == CheckerScore::Percent => score / it.accepted,
+            None if verdict.is_accepted() => 1.0,
+            _ => 0.0,
+        };
+        Some(Grade { verdict, score, share })
     }
 
     /// A failure of the grader, or a score out of range, is JE for this group alone.
@@ -204,7 +210,7 @@ impl<'a, 'b> Scorer<'a, 'b> {
 }
 
 fn skipped_grade(group: &Group, cause: Verdict) -> Grade {
-    Grade { verdict: cause, score: group.aggregation.as_ref().map(|_| 0.0), has_passed: false }
+    Grade { verdict: cause, score: group.aggregation.as_ref().map(|_| 0.0), share: 0.0 }
 }
 
 fn out_of_range(group: &Group, grade: Grade) -> Option<String> {

@@ -11,7 +11,6 @@ use super::context::JudgeContext;
 use super::results::{CaseResult, ProgramResults};
 use super::scoring::Scorer;
 use crate::build::Build;
-use crate::formats::loose;
 use crate::model::Interrupted;
 use crate::model::text::counted;
 use crate::problem::TestCase;
@@ -24,16 +23,19 @@ pub fn judge(
     cases: &[Arc<TestCase>],
     plan: Plan,
 ) -> Result<ProgramResults> {
-    judge_until(context, name, build, cases, plan, &|result| plan.fail_fast && result.has_failed())
+    let should_stop = |result: &CaseResult| plan.fail_fast && result.has_failed();
+    // The first failure is the first in the order of `cases`, which may not be that of the groups.
+    judge_until(context, name, build, cases, plan, plan.fail_fast, &should_stop)
 }
 
-/// A program that is stopped gets no score.
+/// A program that is stopped gets no score. With `skips_nothing`, every case is run before scoring.
 pub fn judge_until(
     context: &mut JudgeContext,
     name: String,
     build: &Build,
     cases: &[Arc<TestCase>],
     plan: Plan,
+    skips_nothing: bool,
     should_stop: StopTest<'_>,
 ) -> Result<ProgramResults> {
     let JudgeContext { problem, pool, listener, .. } = context;
@@ -63,8 +65,7 @@ pub fn judge_until(
         collector: Collector::new(plan),
     };
     let mut run = || {
-        // The first failure is the first in the order of `cases`, which may not be that of the groups.
-        if root.is_none() || plan.fail_fast {
+        if root.is_none() || skips_nothing {
             runner.run(&Vec::from_iter(0..cases.len()), false)?;
         }
         let Some(root) = &root else { return Ok(()) };
@@ -78,7 +79,7 @@ pub fn judge_until(
     drop(progress);
     results.cases = collector.results.into_values().collect();
     results.was_stopped = has_stopped;
-    if problem.name == loose::NAME && results.cases.len() == cases.len() {
+    if !is_scored && results.cases.len() == cases.len() {
         results.score = sum_of_points(&results.cases);
     }
     results.grading_error.iter().for_each(|error| listener.error(&format!("{name}, on {error}")));
@@ -92,7 +93,7 @@ pub fn judge_until(
     Ok(results)
 }
 
-/// Loose files have no groups. They have a total if the checker gave every accepted case points.
+/// Cases that state no points have a total if the checker gave every accepted case points.
 fn sum_of_points(cases: &[CaseResult]) -> Option<f64> {
     cases.iter().find(|result| result.outcome.score.is_some())?;
     let points =

@@ -7,12 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::listener::Listener;
-
 use crate::build::cache::Key;
 use crate::build::{Build, Builder, Options, Program, Submission, folder, local_files};
 use crate::files::{self, Content};
-use crate::model::{MIB, Verdict};
+use crate::model::{Listener, MIB, Verdict};
 use crate::problem::{Problem, TestCase, Timing};
 use crate::run::Pool;
 
@@ -41,8 +39,8 @@ pub fn derive(
     pool: &mut Pool,
     listener: &dyn Listener,
 ) -> Result<Duration> {
-    let progress = listener.waiting("timing the accepted submissions");
     let cases = problem.tests.groups(pool)?.cases();
+    let progress = listener.waiting("timing the accepted submissions");
     let timed = timed_solutions(problem, builder, pool, &cases)?;
     let key = cache_key(problem, &timed, &cases)?;
     let read = |folder: &Path| {

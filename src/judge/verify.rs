@@ -100,10 +100,17 @@ fn verify_one(
         }
         build => build?,
     };
-    let plan = Plan { fail_fast: false, ..options.plan };
+    let skips_nothing = expected.rules().iter().any(|rule| rule.needs_every_case);
     let should_stop = |result: &CaseResult| should_stop(expected, result, options);
-    let mut results =
-        suite::judge_until(context, name.clone(), &build, coverage.selected, plan, &should_stop)?;
+    let mut results = suite::judge_until(
+        context,
+        name.clone(),
+        &build,
+        coverage.selected,
+        options.plan,
+        skips_nothing,
+        &should_stop,
+    )?;
     results.expectation = expectation::check(expected, &results, coverage);
     if let Build::Ready(program) = &build {
         let margin = margin::check(context, program, expected, &results)?;

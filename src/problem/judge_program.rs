@@ -28,6 +28,7 @@ pub enum Role {
     /// A package's checker.
     OutputValidator,
     Interactor,
+    Grader,
 }
 
 #[derive(Clone)]
@@ -63,6 +64,7 @@ impl Role {
             Self::Checker => "checker",
             Self::OutputValidator => "output validator",
             Self::Interactor => "interactor",
+            Self::Grader => "grader",
         }
     }
 }

@@ -12,12 +12,21 @@ pub struct Points {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CheckerScore {
     Optional,
+    /// Optional: a percentage of `Points::accepted`.
+    Percent,
     Required,
     Forbidden,
     /// Optional: a score from 0 to `Points::accepted`, or a multiplier of that.
     Bounded,
     /// Required, and not negative.
     Unbounded,
+}
+
+impl CheckerScore {
+    /// Under testlib, a case has passed only if it got all that it is worth.
+    pub fn is_testlib(self) -> bool {
+        matches!(self, Self::Optional | Self::Percent)
+    }
 }
 
 impl Points {

@@ -52,10 +52,19 @@ impl Ruling {
                 .map_err(|cause| judge.failure(&cause, message))
         };
         let is_worthless = points.is_some_and(|points| points.accepted == 0.0);
+        let is_percent = points.is_some_and(|it| it.checker_score == CheckerScore::Percent);
         let (kind, given) = match decision(judge, run, status) {
             Decision::Accepted => (None, score(true)?.map(Some)),
             Decision::Points(Some(0.0)) if points.is_some() && !is_worthless => {
                 (Some("score"), Some(Some(0.0)))
+            }
+            Decision::Points(Some(percent)) if is_percent => {
+                if !(0.0..=100.0).contains(&percent) {
+                    let cause = format!("it gave {percent} points, and they must be a percentage");
+                    return Err(judge.failure(&cause, message));
+                }
+                let score = points.map(|points| points.accepted * percent / 100.0);
+                ((percent == 0.0).then_some("score"), Some(score))
             }
             Decision::Points(score) => (None, Some(score)),
             Decision::Rejected(kind) => (Some(kind), score(false)?.map(Some)),

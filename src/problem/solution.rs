@@ -41,6 +41,8 @@ pub struct Rule {
     pub is_untimed: bool,
     /// It is also enough if the graders give the whole a `required` verdict.
     pub is_met_by_grade: bool,
+    /// It also holds on the cases that scoring would skip.
+    pub needs_every_case: bool,
     pub score: Option<ScoreRule>,
 }
 

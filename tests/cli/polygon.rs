@@ -116,6 +116,54 @@ fn groups_pay_by_their_policies_and_dependencies() {
 }
 
 #[test]
+fn a_checkers_points_may_be_percentages() {
+    let judging = r#"treat-points-from-checker-as-percent="true""#;
+    let solutions = &[MAIN];
+    let dir =
+        Package { judging, tests: SCORED_TESTS, groups: GROUPS, solutions, ..Default::default() }
+            .write();
+    dir.write("p/files/check.sh", "echo points $(cat $2) >&2; exit 7\n");
+    // The test 2 is worth nothing itself, but lowers its group and the one that depends on that.
+    for (input, percent, total) in [(0, 0, 100), (2, 50, 60), (2, 0, 20), (5, 20, 88)] {
+        dir.write("a.sh", format!("read n; echo $((n == {input} ? {percent} : 100))\n"));
+        dir.run("judge p a.sh").exits((total < 100).into()).prints(&format!("score {total}/100"));
+    }
+    dir.run("judge p -- echo 101").exits(3).prints("must be a percentage");
+}
+
+#[test]
+fn a_checkers_points_add_up_where_the_tests_state_none() {
+    let dir = Package { solutions: &[MAIN], ..Default::default() }.write();
+    dir.write("p/files/check.sh", "echo points $(cat $2) >&2; exit 7\n");
+    dir.run("judge p -- echo 2.5").exits(0).prints("score 5,");
+    dir.run("judge p -- echo 0").exits(1);
+}
+
+#[test]
+fn a_tag_holds_on_the_tests_that_scoring_skips_unless_their_group_has_its_own() {
+    let source = "read n; [ $n != $CRASH ] && echo $((2 * n + (n == 1)))\n";
+    for (crash, extra, status) in [
+        (0, "", 0),
+        (2, "", 1),
+        (1000, "", 1),
+        (1000, r#"<extra-tag group="large" tag="failed"/>"#, 0),
+        (2, r#"<extra-tag group="large" tag="rejected"/>"#, 1),
+        (0, r#"<extra-tag group="small" tag="accepted"/>"#, 1),
+        (2, r#"<extra-tag testset="tests" tag="rejected"/>"#, 0),
+        (2, r#"<extra-tag testset="pretests" tag="rejected"/>"#, 1),
+    ] {
+        let source = source.replace("$CRASH", &crash.to_string());
+        let solutions = &[MAIN, ("wrong-answer", "wa.sh", &source)];
+        let dir = Package { tests: SCORED_TESTS, groups: GROUPS, solutions, ..Default::default() }
+            .write();
+        let end = r#"wa.sh" type="x"/>"#;
+        let tagged = format!("{end}<extra-tags>{extra}</extra-tags>");
+        dir.write("p/problem.xml", dir.read("p/problem.xml").replace(end, &tagged));
+        dir.run("verify p -s wa.sh").exits(status).prints("20/100");
+    }
+}
+
+#[test]
 fn verify_holds_each_solution_to_its_tag() {
     let (wrong, slow) = ("echo 2\n", "read n; while [ $n = 7 ]; do :; done; echo 2\n");
     let solutions = [

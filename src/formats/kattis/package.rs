@@ -50,7 +50,7 @@ impl Package {
         let (mut warnings, mut submission_warnings) = (Vec::new(), Vec::new());
         let manifest = Manifest::read(&root, &mut warnings)?;
         let grader = |path: &PathBuf| {
-            let spec = judge_spec(&root, Role::Checker, path, manifest.validation_limits);
+            let spec = judge_spec(&root, Role::Grader, path, manifest.validation_limits);
             let builder = Arc::clone(builder);
             JudgeProgram::new(spec, move |spec| spec.build(&builder, &spec.path, &judge_options()))
         };

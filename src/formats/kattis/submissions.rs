@@ -83,6 +83,10 @@ pub fn read(
 ) -> Result<Vec<JurySubmission>> {
     let mut submissions = Vec::new();
     for (folder, path) in entries(&root.join("submissions"))? {
+        let is_note = [".yaml", ".md", ".txt"].iter().any(|end| folder.ends_with(end));
+        if path.is_file() && !is_note {
+            warnings.push(format!("skipped submissions/{folder}: it is in no folder"));
+        }
         for (name, path) in entries(&path)? {
             let rules = Vec::from_iter(folder_rule(&folder, manifest));
             let name = format!("{folder}/{name}");

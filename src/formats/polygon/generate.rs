@@ -11,7 +11,7 @@ use super::manifest::{Source, Test};
 use super::programs::Package;
 use crate::build::cache::{Entry, Key};
 use crate::files::{self, Content};
-use crate::model::JudgeFailure;
+use crate::model::{JudgeFailure, Listener};
 use crate::problem::{Evaluator, JudgeProgram, ProgramEvaluator, Role, TestCase};
 use crate::run::{FileIo, Pool, Worker};
 
@@ -19,6 +19,7 @@ pub struct Maker {
     pub package: Arc<Package>,
     pub evaluator: ProgramEvaluator,
     pub main: Option<Arc<JudgeProgram>>,
+    pub listener: &'static dyn Listener,
 }
 
 impl Maker {
@@ -105,7 +106,10 @@ impl Maker {
         }
         let main =
             self.main.as_ref().filter(|_| manifest.tests.iter().any(|test| lacks(&test.answer)));
-        pool.map(generators.values().chain(main), |_, program| program.program().map(drop))?;
+        let progress = self.listener.waiting("compiling what makes the missing tests");
+        let programs = generators.values().chain(main).chain(&self.evaluator.interactor);
+        pool.map(programs, |_, program| program.program().map(drop))?;
+        drop(progress);
 
         let make = |worker: &mut Worker, test: &Test| {
             if lacks(&test.input) {
@@ -125,8 +129,12 @@ impl Maker {
             }
             anyhow::Ok(())
         };
+        let total = manifest.tests.len() as u64;
+        let progress = self.listener.counting("making the missing tests", Some(total));
         pool.map(manifest.tests.iter(), |worker, test| {
-            make(worker, test).with_context(|| format!("test {}", test.number))
+            make(worker, test).with_context(|| format!("test {}", test.number))?;
+            progress.advance();
+            Ok(())
         })
         .map(drop)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::manifest::{Manifest, Test};
-use crate::problem::{Aggregation, CaseOptions, Group, Node, Points, TestCase};
+use crate::problem::{Aggregation, CaseOptions, CheckerScore, Group, Node, Points, TestCase};
 
 pub fn is_scored(manifest: &Manifest) -> bool {
     let of_tests = manifest.tests.iter().map(|test| test.points);
@@ -31,8 +31,29 @@ pub fn blank_case(manifest: &Manifest, test: &Test) -> TestCase {
         .validators
         .shared
         .extend(test.group.iter().flat_map(|group| ["--group".to_owned(), group.clone()]));
-    options.points = is_scored(manifest).then(|| Points::worth(test.points.unwrap_or(0.0)));
+    options.points = is_scored(manifest).then(|| points(manifest, test));
     TestCase { options: Arc::new(options), ..TestCase::new(case_name(test), "") }
+}
+
+fn points(manifest: &Manifest, test: &Test) -> Points {
+    let own = Points::worth(test.points.unwrap_or(0.0));
+    if !manifest.gives_percent {
+        return own;
+    }
+    // A complete group pays the least percentage among its tests, so each is worth the whole.
+    let whole = test.group.as_ref().and_then(|name| complete_points(manifest, name));
+    Points { accepted: whole.unwrap_or(own.accepted), checker_score: CheckerScore::Percent, ..own }
+}
+
+/// What a group is worth, if its policy is `complete-group`.
+fn complete_points(manifest: &Manifest, name: &String) -> Option<f64> {
+    let group = manifest.groups.iter().find(|group| group.name == *name && group.is_complete)?;
+    group.points.filter(|&points| points != 0.0).or_else(|| Some(sum(manifest, Some(name))))
+}
+
+fn sum(manifest: &Manifest, group: Option<&String>) -> f64 {
+    let tests = manifest.tests.iter().filter(|test| test.group.as_ref() == group);
+    tests.filter_map(|test| test.points).fold(0.0, |sum, points| sum + points)
 }
 
 /// `cases` are in the order of the manifest's tests.
@@ -41,10 +62,7 @@ pub fn tree(manifest: &Manifest, cases: Vec<TestCase>) -> Result<Group> {
     let in_group = |name: Option<&String>| {
         let tests =
             manifest.tests.iter().zip(&cases).filter(|(test, _)| test.group.as_ref() == name);
-        let (points, nodes): (Vec<f64>, Vec<Node>) = tests
-            .map(|(test, case)| (test.points.unwrap_or(0.0), Node::Case(Arc::clone(case))))
-            .unzip();
-        (points.iter().sum::<f64>(), nodes)
+        tests.map(|(_, case)| Node::Case(Arc::clone(case))).collect::<Vec<_>>()
     };
     let mut names: Vec<&String> = Vec::new();
     for name in manifest.tests.iter().filter_map(|test| test.group.as_ref()) {
@@ -53,19 +71,19 @@ pub fn tree(manifest: &Manifest, cases: Vec<TestCase>) -> Result<Group> {
         }
     }
     let is_scored = is_scored(manifest);
-    let (mut total, mut children) = in_group(None);
+    let (mut total, mut children) = (sum(manifest, None), in_group(None));
     for &name in &names {
-        let (sum, nodes) = in_group(Some(name));
-        let mut group = Group { name: name.clone(), children: nodes, ..Group::default() };
+        let mut group =
+            Group { name: name.clone(), children: in_group(Some(name)), ..Group::default() };
         if is_scored {
             let declared = manifest.groups.iter().find(|group| group.name == *name);
-            let complete = declared.filter(|group| group.is_complete);
-            let points = complete
-                .and_then(|group| group.points)
-                .filter(|&points| points != 0.0)
-                .unwrap_or(sum);
-            group.aggregation =
-                Some(if complete.is_some() { Aggregation::PassFail } else { Aggregation::Sum });
+            let complete = complete_points(manifest, name);
+            let points = complete.unwrap_or_else(|| sum(manifest, Some(name)));
+            group.aggregation = Some(match complete {
+                Some(_) if manifest.gives_percent => Aggregation::Min,
+                Some(_) => Aggregation::PassFail,
+                None => Aggregation::Sum,
+            });
             (group.max_score, group.stops_at_failure) = (Some(points), complete.is_some());
             group.requires = declared.map(|group| group.dependencies.clone()).unwrap_or_default();
             for required in &group.requires {

@@ -20,6 +20,8 @@ pub struct Manifest {
     pub text: String,
     pub limits: Limits,
     pub file_io: FileIo,
+    /// The checker's points are a percentage of what a test is worth.
+    pub gives_percent: bool,
     pub testset: String,
     /// The testsets that are not judged, such as pretests.
     pub other_testsets: Vec<String>,
@@ -70,6 +72,8 @@ pub struct Resource {
 
 pub struct Solution {
     pub source: Source,
+    pub is_main: bool,
+    /// Its tag for the testset that is judged.
     pub tag: String,
     /// Tags that hold for one group: its name, then the tag.
     pub group_tags: Vec<(String, String)>,
@@ -114,6 +118,8 @@ impl Manifest {
                 output: stream("output-file", "stdout")?,
                 is_optional: false,
             },
+            gives_percent: judging.attribute("treat-points-from-checker-as-percent")
+                == Some("true"),
             other_testsets: below(judging, "testset")
                 .filter(|&other| other != testset)
                 .map(name)
@@ -177,15 +183,16 @@ fn resource(node: Node<'_, '_>) -> Result<Resource> {
 }
 
 fn solution(node: Node<'_, '_>, testset: &str) -> Result<Solution> {
-    let group_tag = |extra: Node<'_, '_>| {
-        let is_ours = extra.attribute("testset").is_none_or(|name| name == testset);
-        is_ours
-            .then_some((extra.attribute("group")?.to_owned(), extra.attribute("tag")?.to_owned()))
-    };
+    let (of_groups, of_testset): (Vec<_>, Vec<_>) = below(node, "extra-tags/extra-tag")
+        .filter(|extra| extra.attribute("testset").is_none_or(|name| name == testset))
+        .partition(|extra| extra.has_attribute("group"));
+    let group_tag =
+        |extra| Ok((attribute(extra, "group")?.to_owned(), attribute(extra, "tag")?.to_owned()));
     Ok(Solution {
         source: source(below(node, "source").next().context("a <solution> has no <source>")?)?,
-        tag: attribute(node, "tag")?.to_owned(),
-        group_tags: below(node, "extra-tags/extra-tag").filter_map(group_tag).collect(),
+        is_main: node.attribute("tag") == Some("main"),
+        tag: attribute(*of_testset.last().unwrap_or(&node), "tag")?.to_owned(),
+        group_tags: of_groups.into_iter().map(group_tag).collect::<Result<_>>()?,
     })
 }
 

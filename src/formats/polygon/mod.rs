@@ -20,11 +20,11 @@ use self::programs::Package;
 use crate::build::Builder;
 use crate::build::cache::Entry;
 use crate::files::archive;
-use crate::model::JudgeFailure;
 use crate::model::Verdict::{
     Accepted as AC, MemoryLimit as MLE, RunTimeError as RTE, TimeLimit as TLE, WrongAnswer as WA,
 };
 use crate::model::text::one_line;
+use crate::model::{JudgeFailure, Listener};
 use crate::problem::{
     Diagnostic, Expected, Group, JurySolution, Problem, ProgramEvaluator, Reference, Role, Rule,
     TestCase, TestData, Topic,
@@ -49,11 +49,15 @@ pub fn is_package(path: &Path) -> bool {
     path.ends_with(manifest::FILE) || (has(manifest::FILE) && !has(KATTIS_MANIFEST))
 }
 
-pub fn load(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
-    read(path, builder).with_context(|| format!("the package {}", path.display()))
+pub fn load(
+    path: &Path,
+    builder: &Arc<Builder>,
+    listener: &'static dyn Listener,
+) -> Result<Problem> {
+    read(path, builder, listener).with_context(|| format!("the package {}", path.display()))
 }
 
-fn read(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
+fn read(path: &Path, builder: &Arc<Builder>, listener: &'static dyn Listener) -> Result<Problem> {
     let (root, workspace) = root_of(path)?;
     let name = if workspace.is_some() { path.file_stem() } else { root.file_name() };
     let name =
@@ -73,9 +77,14 @@ fn read(path: &Path, builder: &Arc<Builder>) -> Result<Problem> {
         is_scored: groups::is_scored(manifest),
         ..Default::default()
     };
-    let main = manifest.solutions.iter().find(|solution| solution.tag == "main");
+    let main = manifest.solutions.iter().find(|solution| solution.is_main);
     let main = main.map(|main| package.judge_program(Role::Reference, &main.source));
-    let maker = Maker { package: Arc::clone(&package), evaluator: evaluator(), main: main.clone() };
+    let maker = Maker {
+        package: Arc::clone(&package),
+        evaluator: evaluator(),
+        main: main.clone(),
+        listener,
+    };
 
     let mut problem =
         Problem::new(&name, manifest.limits, Tests { maker, made: OnceLock::new() }, evaluator());
@@ -146,20 +155,26 @@ fn near_root_of_zip(zip: &Path, name: &str) -> Vec<PathBuf> {
     files.filter(|file| file.ends_with(name) && file.components().count() <= 2).collect()
 }
 
+/// On the tests of a group that has its own tag, that one takes the place of the solution's.
 fn rules(manifest: &Manifest, solution: &Solution) -> Option<Vec<Rule>> {
-    let of_group = |(group, tag): &(String, String)| {
-        let tests = manifest.tests.iter().filter(|test| test.group.as_ref() == Some(group));
-        Some(Rule {
-            scope: Some((format!("group {group}"), tests.map(groups::case_name).collect())),
-            ..rule(tag)?
-        })
+    let scope = |name: String, has: &dyn Fn(Option<&String>) -> bool| {
+        let tests = manifest.tests.iter().filter(|test| has(test.group.as_ref()));
+        Some((name, tests.map(groups::case_name).collect()))
     };
-    Some(
-        [rule(&solution.tag)?]
-            .into_iter()
-            .chain(solution.group_tags.iter().filter_map(of_group))
-            .collect(),
-    )
+    let mut rules = vec![rule(&solution.tag)?];
+    if !solution.group_tags.is_empty() {
+        // The failure that its own tag asks for may still lie in any group.
+        let permitted = std::mem::take(&mut rules[0].permitted);
+        let is_untagged =
+            |name: Option<&String>| solution.group_tags.iter().all(|(it, _)| Some(it) != name);
+        let scope = scope("the other groups".to_owned(), &is_untagged);
+        rules.push(Rule { scope, permitted, ..Rule::default() });
+    }
+    rules.extend(solution.group_tags.iter().filter_map(|(group, tag)| {
+        let scope = scope(format!("group {group}"), &|name| name == Some(group));
+        Some(Rule { scope, ..rule(tag)? })
+    }));
+    Some(rules)
 }
 
 fn rule(tag: &str) -> Option<Rule> {
@@ -174,7 +189,12 @@ fn rule(tag: &str) -> Option<Rule> {
         "failed" => (&[], &[RTE]),
         _ => return None,
     };
-    Some(Rule { permitted: permitted.to_vec(), required: required.to_vec(), ..Rule::default() })
+    Some(Rule {
+        permitted: permitted.to_vec(),
+        required: required.to_vec(),
+        needs_every_case: tag != "rejected",
+        ..Rule::default()
+    })
 }
 
 impl TestData for Tests {

@@ -129,7 +129,7 @@ fn a_custom_grader_gets_its_flags_and_its_childrens_results() {
     dir.write("p/graders/g.sh", "[ \"$(cat)\" = \"AC 1\nWA 0\" ] && echo AC $1.5\n");
     assert_eq!(total(&judge(&dir, &wrong_on("3")).exits(1)), 10.5);
     for (grader, cause) in
-        [("echo fine", "not a verdict and a score"), ("echo AC 1; exit 1", "status 1")]
+        [("echo fine", "not a verdict and a score"), ("exit 1", "the grader graders/g.sh failed")]
     {
         let run = judge(dir.write("p/graders/g.sh", grader), DOUBLE_SH).exits(3).complains(cause);
         assert_eq!(run.json()["programs"][0]["verdict"], "JE");
