@@ -60,9 +60,10 @@ pub fn run(args: &Args) -> Result<Status> {
             validates_cases: args.problem.has_validator(),
             plan: args.reports.plan(context.problem.solutions.len(), false),
         };
+        let mut judge_errors = Default::default();
         let show = |results: &ProgramResults| match args.reports.json {
             true => Ok(()),
-            false => console::print(&report::verify::shortfall(results)),
+            false => console::print(&report::verify::shortfall(results, &mut judge_errors)),
         };
         let (mut programs, cases) = verify(&mut context, &options, show)?;
         if args.table {

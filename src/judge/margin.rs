@@ -71,8 +71,9 @@ fn rerun_slow_cases(
         return Ok(None);
     }
     let with_margin = program.with_cpu(limit.mul_f64(factor));
-    let slow =
-        results.failures().filter(|it| is_cut_off(&it.outcome) && rule.covers(&it.case.name));
+    // A program that is idle would be so on a faster machine too.
+    let is_slow = |outcome: &Outcome| is_cut_off(outcome) && outcome.verdict != Verdict::IdleLimit;
+    let slow = results.failures().filter(|it| is_slow(&it.outcome) && rule.covers(&it.case.name));
     let (sender, times) = mpsc::channel();
     let still_slow = pool.find(slow, |worker, result| {
         let outcome = problem.judge(worker, &with_margin, &result.case)?;

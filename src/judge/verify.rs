@@ -38,7 +38,7 @@ pub struct Options<'a> {
 pub fn verify(
     context: &mut JudgeContext,
     options: &Options<'_>,
-    on_verified: impl Fn(&ProgramResults) -> Result<()>,
+    mut on_verified: impl FnMut(&ProgramResults) -> Result<()>,
 ) -> Result<(Vec<ProgramResults>, Vec<Arc<TestCase>>)> {
     ensure!(
         context.problem.name != loose::NAME || !context.problem.solutions.is_empty(),

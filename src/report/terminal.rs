@@ -267,12 +267,14 @@ fn program_row(results: &ProgramResults) -> Vec<String> {
 
 fn margin_text(margin: Margin) -> String {
     match margin.factor() {
+        0.9..1.0 if margin.is_cut_off => "over".to_owned(),
         factor @ ..1.0 => {
             format!("{}{:.1}× over", if margin.is_cut_off { ">" } else { "" }, 1.0 / factor)
         }
         _ if margin.is_cut_off => String::new(),
         factor @ ..10.0 => format!("{factor:.1}× under"),
-        factor => format!("{factor:.0}× under"),
+        factor @ ..100.0 => format!("{factor:.0}× under"),
+        _ => ">100× under".to_owned(),
     }
 }
 

@@ -1,20 +1,28 @@
 //! What only `verify` prints.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::console::{QUIET, styled, verdict};
 use super::{failure, table, terminal};
-use crate::judge::ProgramResults;
+use crate::judge::{CaseResult, ProgramResults};
+use crate::model::Verdict;
 use crate::model::text::one_line;
 use crate::problem::TestCase;
 
 /// The rule that a solution broke, with the case that broke it. Empty if it broke none.
-pub fn shortfall(results: &ProgramResults) -> String {
+/// `judge_errors` are those already shown: a broken checker fails alike on every solution.
+pub fn shortfall(results: &ProgramResults, judge_errors: &mut HashSet<String>) -> String {
     let Some(shortfall) = results.expectation.as_ref().and_then(|it| it.shortfall.as_ref()) else {
         return String::new();
     };
     let details = match results.breaking_case() {
+        Some(CaseResult { outcome, .. })
+            if outcome.verdict == Verdict::JudgeError
+                && !judge_errors.insert(outcome.message.clone()) =>
+        {
+            String::new()
+        }
         Some(result) if result.has_failed() => {
             format!("{}\n\n{}", terminal::headline(results, result), failure::details(result))
         }

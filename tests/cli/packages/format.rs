@@ -175,6 +175,14 @@ fn a_package_without_a_manifest_is_legacy() {
 }
 
 #[test]
+fn an_interactor_may_send_more_than_a_validator_may_print() {
+    let dir = package(&format!("type: interactive\n{CURRENT}"));
+    let interactor = "head -c 9000000 /dev/zero; exec >&-; read n; [ $n = 9000000 ] && exit 42";
+    dir.write("p/output_validator/run", interactor);
+    judge(&dir, "wc -c").exits(0);
+}
+
+#[test]
 fn a_validators_own_fault_is_named() {
     let limits = format!("{CURRENT}  validation_output: 1\n");
     let dir = package(&limits);

@@ -29,6 +29,15 @@ fn what_is_left_unchecked_is_named() {
 }
 
 #[test]
+fn a_broken_validator_and_a_submission_in_no_folder_are_named_once() {
+    let names = ["accepted/a.sh", "accepted/b.sh", "stray.sh"];
+    let dir = with_submissions(CURRENT, &names.map(|name| (name, DOUBLE_SH)));
+    let run = dir.write("p/output_validator/run", "echo oops >&2; exit 1").run("verify p").exits(3);
+    assert_eq!(run.stdout.matches("oops").count(), 1, "{}", run.stdout);
+    run.prints("b.sh: the judge failed").complains("stray.sh: it is in no folder");
+}
+
+#[test]
 fn an_accepted_run_near_the_limit_draws_a_warning() {
     needs!("python3");
     let slow = format!("import time\nwhile time.process_time() < 0.2: pass\n{DOUBLE}");
