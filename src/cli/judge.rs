@@ -181,6 +181,8 @@ fn builds(
             console::note(&format!(
                 "{name} is taken as one program; for separate ones, write {each}"
             ));
+        } else if submissions.len() == 1 && name.to_lowercase().ends_with(".zip") {
+            console::note(&format!("{name} is taken as one program; for separate ones, unpack it"));
         }
         match build {
             Ok(build) => builds.push(Ok(build)),

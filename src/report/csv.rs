@@ -26,7 +26,11 @@ pub fn document(programs: &[ProgramResults]) -> Result<Vec<u8>> {
         .map(|program| &program.groups[..])
         .max_by_key(|groups| groups.len())
         .unwrap_or_default();
-    let groups: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
+    let has_score = |name: &&str| {
+        programs.iter().flat_map(|it| &it.groups).any(|it| it.name == *name && it.score.is_some())
+    };
+    let groups: Vec<&str> =
+        groups.iter().map(|group| group.name.as_str()).filter(has_score).collect();
 
     // A spreadsheet that splits at semicolons must not find a formula inside a cell.
     let mut writer = WriterBuilder::new()

@@ -177,6 +177,15 @@ fn groups_of_2025_aggregate_and_depend_on_each_other() {
 }
 
 #[test]
+fn a_gradebook_has_a_column_for_each_group_with_a_score() {
+    let dir = package(CURRENT, &[("secret/a", "max_score: 30"), ("secret/b", "max_score: 70")]);
+    dir.write("a.sh", wrong_on("5")).run("judge p a.sh --csv g.csv").exits(1);
+    let table = dir.read("g.csv");
+    assert!(table.contains(r#""reason","group secret","group secret/a","#), "{table}");
+    assert!(table.ends_with(",30,30,0\r\n"), "{table}");
+}
+
+#[test]
 fn both_score_files_of_2025_are_held_to_their_bounds() {
     let dir = package(CURRENT, &[]);
     dir.write("p/output_validator/run", SCORER);
