@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["formats"],
     &["builtin", "generators"],
     &["problem"],
-    &["generators::spec"],
+    &["generators::spec", "generators::rng"],
     &["spec"],
     &["run"],
     &["build"],

@@ -50,10 +50,8 @@ impl<I: DerefMut<Target: Interactor>> Dialogue<I> {
     }
 
     /// The output has ended, so a last line needs no newline.
-    pub fn end_output(&mut self) {
-        if !self.partial_line.is_empty() {
-            self.receive(b"\n");
-        }
+    pub fn end_output(&mut self) -> &[u8] {
+        self.receive(if self.partial_line.is_empty() { b"" } else { b"\n" })
     }
 
     fn judge_line(&mut self) {

@@ -20,7 +20,7 @@ pub fn serve_stdio(interactor: &mut dyn Interactor, output_limit: u64) -> io::Re
         }
         let length = stdio::read(&mut buffer)?;
         if length == 0 {
-            dialogue.end_output();
+            unsent.extend(dialogue.end_output());
             break dialogue.ruling();
         }
         unsent.extend(dialogue.receive(&buffer[..length.min(bytes_left)]));

@@ -164,7 +164,7 @@ fn flags_that_make_no_sense_for_a_problem_are_errors() {
         ("judge custom".to_owned(), "give --case"),
         ("judge custm".to_owned(), "did you mean custom?"),
         ("judge bluff --checker a.sh".to_owned(), "bluff brings its own judge"),
-        ("fuzz custom --reference a.sh".to_owned(), "give --gen"),
+        ("fuzz custom --reference a.sh".to_owned(), "--gen FILE"),
         ("fuzz custom --gen b.sh".to_owned(), "the generator b.sh: no such file"),
         (format!("fuzz {both} --family maze"), "--family is for built-in"),
         (format!("fuzz {both} --max-size 2x2"), "--max-size are for built-in"),

@@ -137,7 +137,7 @@ fn fuzz_takes_its_programs_from_the_folder_and_says_so_in_one_line() {
     assert_eq!(run.stderr, "using reference Brute.sh, generator gen.sh, validator validator.sh\n");
     dir.shell(rerun_line(&run)).exits(1).prints("expected 10, got 0");
     dir.run("fuzz --cases 20 -- sh Brute.sh").exits(0);
-    dir.run("fuzz custom a.sh").exits(2).complains("give --gen");
+    dir.run("fuzz custom a.sh").exits(2).complains("--gen FILE");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{TestDir, repository};
+use crate::support::{TestDir, repository, with_time_to_shrink};
 
 /// Times and memory vary from run to run, and so do the columns around them.
 fn steady(text: &str) -> Vec<Vec<&str>> {
@@ -12,17 +12,23 @@ fn steady(text: &str) -> Vec<Vec<&str>> {
     text.trim().lines().map(words).collect()
 }
 
-/// Runs the commands of each `console` block, in a folder that has the repository's solutions.
+/// Runs the commands of each `console` block, in a folder that has the repository's programs.
 fn examples_hold(page: &str) {
     let dir = TestDir::new();
-    std::os::unix::fs::symlink(repository("solutions"), dir.path("solutions")).unwrap();
+    for folder in ["solutions", "examples"] {
+        std::os::unix::fs::symlink(repository(folder), dir.path(folder)).unwrap();
+    }
     let text = fs::read_to_string(repository(page)).unwrap();
     let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
     let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     assert!(!examples.is_empty());
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-        let run = dir.shell(&command.replace("cargo run --release --", "callbluff"));
+        let command = command.replace("cargo run --release --", "callbluff");
+        let run = dir.shell(&match command.strip_prefix("callbluff ") {
+            Some(arguments) => format!("callbluff {}", with_time_to_shrink(arguments)),
+            None => command.clone(),
+        });
         assert!(matches!(run.status, Some(0 | 1)), "{command}\n{}", run.stderr);
         assert_eq!(steady(&run.stdout), steady(shown), "{command}\n{}", run.stdout);
     }

@@ -55,6 +55,19 @@ pub fn eventually(what: &str, has_happened: impl Fn() -> bool) {
     }
 }
 
+/// How far a case shrinks must not depend on the machine's load.
+pub fn with_time_to_shrink(arguments: &str) -> String {
+    match arguments.split_once(' ') {
+        Some((command, rest))
+            if (["fuzz", "harden"].contains(&command) || rest.contains("--shrink"))
+                && !rest.contains("--shrink-time") =>
+        {
+            format!("{command} --shrink-time 600 {rest}")
+        }
+        _ => arguments.to_owned(),
+    }
+}
+
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -127,7 +140,7 @@ impl TestDir {
     /// callbluff with these arguments, split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(CALLBLUFF);
-        command.args(shlex::split(arguments).unwrap());
+        command.args(shlex::split(&with_time_to_shrink(arguments)).unwrap());
         command
     }
 
