@@ -23,8 +23,8 @@ pub struct Program {
     pub languages: Vec<Arc<Language>>,
     /// For a command or an executable, the runtimes that it may yet turn out to start.
     pub possible_languages: Vec<Arc<Language>>,
-    /// Memory beyond the limit that sanitizers may use.
-    pub sanitizer_mib: u64,
+    /// Memory beyond the limit that no language's allowance covers, such as the sanitizers'.
+    pub extra_mib: u64,
     /// Folders whose files are copied into its working folder before each run.
     pub working_files: Vec<PathBuf>,
     /// Whether stderr has an output limit too.
@@ -60,7 +60,7 @@ impl Program {
             limits,
             languages,
             possible_languages: Vec::new(),
-            sanitizer_mib: if options.sanitize { SANITIZER_MIB } else { 0 },
+            extra_mib: if options.sanitize { SANITIZER_MIB } else { 0 },
             working_files: Vec::new(),
             counts_stderr: false,
             origin: None,

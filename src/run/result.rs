@@ -103,7 +103,7 @@ pub(super) fn runtime(program: &Program, executables: &[String]) -> Runtime {
 
 fn allowance_mib(program: &Program, executables: &[String]) -> u64 {
     let allowances = languages_seen(program, executables).map(|language| language.allowance_mib);
-    allowances.max().unwrap_or(0) + program.sanitizer_mib
+    allowances.max().unwrap_or(0) + program.extra_mib
 }
 
 /// The program's languages, and those of the runtimes among `executables`.

@@ -13,6 +13,9 @@ use crate::build::template::Values;
 use crate::build::{command, encoding, folder, launch, toolchain};
 use crate::model::Limits;
 
+/// `callbluff solve` maps this whole binary, which alone can be as large as Bluff's memory limit.
+const CALLBLUFF_MIB: u64 = 32;
+
 impl Builder {
     /// Whether it is a file for a shell, or for an interpreter that only its `#!` line names.
     pub fn is_script(&self, path: &Path) -> bool {
@@ -49,9 +52,10 @@ impl Builder {
         let mut cold = launch::spec(words.clone(), self.languages.all(), options, limits);
         cold.folder = folder;
 
-        let mut languages = Vec::new();
+        let (mut languages, mut runs_callbluff) = (Vec::new(), false);
         for word in command::all_words(&words) {
             let name = word.to_string_lossy();
+            runs_callbluff |= command::file_name(&name) == env!("CARGO_PKG_NAME");
             let Some(language) = self.languages.of_runtime(command::file_name(&name)) else {
                 continue;
             };
@@ -71,6 +75,7 @@ impl Builder {
         }
         let mut program = Program::new(cold, languages, options, limits);
         program.possible_languages = self.languages.all().to_vec();
+        program.extra_mib += if runs_callbluff { CALLBLUFF_MIB } else { 0 };
         Ok(program)
     }
 
