@@ -74,7 +74,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let (problem, submissions) =
         args.problem.resolve(args.program.as_slice(), &args.command, Purpose::Fuzz)?;
-    let [submission] = &submissions[..] else { bail!("fuzz takes one program") };
+    let [submission] = &submissions[..] else {
+        bail!("fuzz takes one program; name the right one to compare it with in --reference")
+    };
     with_json_errors(args.reports.json, &problem, || search(args, &problem, submission))
 }
 
@@ -108,7 +110,6 @@ fn search(args: &Args, problem: &ProblemArgs, submission: &Submission) -> Result
         shrink: args.shrinking.options(disputed),
     };
     let mut results = fuzz(&mut context, submission, options)?;
-    context.warn_of_lax_checkers();
     if results.program.counterexample.is_some()
         && let Ok(Build::Ready(program)) =
             context.problem.build(&context.builder, submission, &context.build_options)

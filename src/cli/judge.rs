@@ -162,7 +162,6 @@ fn judge(
         }
         programs.push(results);
     }
-    context.warn_of_lax_checkers();
     args.reports.finish(&context.problem, &programs)?;
     Ok(programs)
 }

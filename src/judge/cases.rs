@@ -1,6 +1,6 @@
 //! Choosing the cases to judge, and making them ready: validated, and with their answers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -183,5 +183,10 @@ pub fn case_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         );
         Ok(found)
     };
-    Ok(paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())
+    // A shell's `tests/*` names the answers too.
+    let inputs = || paths.iter().filter(|path| case_names::is_input(path));
+    let others = |input| case_names::possible_answers(input).filter(move |answer| answer != input);
+    let answers: HashSet<PathBuf> = inputs().flat_map(|input| others(input.as_path())).collect();
+    let paths = paths.iter().filter(|&path| !answers.contains(path));
+    Ok(paths.map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())
 }

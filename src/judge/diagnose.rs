@@ -12,11 +12,6 @@ const MAX_RERUNS: usize = 3;
 const SANITIZER_SLOWDOWN: u32 = 5;
 
 impl JudgeContext {
-    pub fn warn_of_lax_checkers(&self) {
-        let programs = self.problem.evaluator.programs();
-        programs.iter().filter_map(|it| it.warning()).for_each(|it| self.listener.warn(&it));
-    }
-
     /// Adds to the explanations. `may_rerun` allows a second build, which takes seconds.
     pub fn diagnose(&mut self, program: &Program, results: &mut ProgramResults, may_rerun: bool) {
         let shrunk = results.counterexample.iter_mut().map(|shrunk| &mut shrunk.judged);

@@ -107,6 +107,11 @@ fn read_data(path: &Path, notes: &mut Vec<String>) -> Result<Content> {
             "the encoding of {name} is not UTF-8, so its bytes are used as they are"
         ));
     }
+    if String::from_utf8_lossy(&head).contains(['\u{a0}', '\u{200b}']) {
+        notes.push(format!(
+            "{name} has a no-break or zero-width space, as text from a web page may, which separates no tokens"
+        ));
+    }
     Ok(data)
 }
 

@@ -49,9 +49,13 @@ fn has_numbered_extension(path: &Path) -> bool {
 pub fn answer_of(input: &Path) -> Option<PathBuf> {
     // The answer to `a.in` is not the `a.out` that a compiler left beside it.
     let is_binary = |path: &Path| files::head(path, 4).is_ok_and(|start| start == b"\x7fELF");
+    possible_answers(input).find(|answer| answer != input && answer.is_file() && !is_binary(answer))
+}
+
+/// The likeliest first.
+pub fn possible_answers(input: &Path) -> impl Iterator<Item = PathBuf> {
     let beside = with_answer_extensions(input).filter(|_| !has_numbered_extension(input));
-    let mut answers = beside.chain(other_answers(input));
-    answers.find(|answer| answer != input && answer.is_file() && !is_binary(answer))
+    beside.chain(other_answers(input))
 }
 
 /// Where a new answer belongs, in the style of the input's name.

@@ -67,6 +67,15 @@ impl Convention {
         if self == Self::Kattis { KATTIS_WRONG } else { 1 }
     }
 
+    pub fn checker_usage(self) -> &'static str {
+        match self {
+            Self::Testlib => "it is given INPUT OUTPUT ANSWER, and exits with 0, or 1 to reject",
+            Self::Kattis => {
+                "it is given INPUT ANSWER FEEDBACK/ < OUTPUT, and exits with 42, or 43 to reject"
+            }
+        }
+    }
+
     pub fn decision(self, status: i32, message: &str, has_uncaught_error: bool) -> Decision {
         if self == Self::Kattis {
             return match status {
@@ -85,6 +94,9 @@ impl Convention {
             0 => Decision::Accepted,
             _ if has_uncaught_error && !message.starts_with("wrong ") => {
                 Decision::Failed(" after an uncaught exception")
+            }
+            _ if message.starts_with("usage: ") || message.starts_with("Usage: ") => {
+                Decision::Failed(", and wants other arguments")
             }
             TESTLIB_POINTS => Decision::Points(after("points ").and_then(number)),
             1 => Decision::Rejected("answer"),

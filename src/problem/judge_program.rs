@@ -50,8 +50,6 @@ pub struct JudgeProgram {
     /// Locked while it builds, so that the workers do not all compile it.
     recipe: Mutex<Recipe>,
     built: OnceLock<Program>,
-    /// Whether a checker accepted an empty output, once it has been tried on one.
-    pub(super) accepts_nothing: OnceLock<bool>,
 }
 
 impl Role {
@@ -74,8 +72,7 @@ impl JudgeProgram {
         spec: JudgeProgramSpec,
         recipe: impl Fn(&JudgeProgramSpec) -> Result<Build> + Send + Sync + 'static,
     ) -> Arc<Self> {
-        let recipe: Mutex<Recipe> = Mutex::new(Box::new(recipe));
-        Arc::new(Self { spec, recipe, built: OnceLock::new(), accepts_nothing: OnceLock::new() })
+        Arc::new(Self { spec, recipe: Mutex::new(Box::new(recipe)), built: OnceLock::new() })
     }
 
     pub fn program(&self) -> Result<&Program> {
@@ -105,22 +102,6 @@ impl JudgeProgram {
     /// Such as `the checker check.cpp`.
     pub fn title(&self) -> String {
         format!("the {} {}", self.spec.role.title(), self.spec.name)
-    }
-
-    /// Why the verdicts that it has given so far may mean nothing.
-    pub fn warning(&self) -> Option<String> {
-        let status = self.spec.convention.rejection();
-        let call = match self.spec.convention {
-            Convention::Testlib => "INPUT OUTPUT ANSWER",
-            Convention::Kattis => "INPUT ANSWER FEEDBACK/ < OUTPUT",
-        };
-        (self.accepts_nothing.get() == Some(&true)).then(|| {
-            format!(
-                "{} accepts an empty output too, so its AC may mean nothing: \
-                 it is given {call}, and must exit with {status} to reject",
-                self.title()
-            )
-        })
     }
 
     /// An error if it broke a limit or was killed.

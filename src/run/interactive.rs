@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::result::RunResult;
 use super::verdict::Exchange;
 use crate::build::Program;
-use crate::model::text::counted;
+use crate::model::text::{counted, quoted};
 use crate::model::{Mistake, Outcome, Speaker, Transcript};
 use crate::sys::supervisor::{KillReason, Output, Stream, Supervisor};
 
@@ -37,6 +37,8 @@ pub struct InteractiveRun {
     pub interactor_ended_first: bool,
     transcript: Transcript,
     partial_line: Vec<u8>,
+    /// What the interactor printed only after the contestant was killed for waiting.
+    late_reply: Vec<u8>,
 }
 
 impl InteractiveRun {
@@ -67,6 +69,15 @@ impl InteractiveRun {
         {
             outcome.message += &format!("\n{CLOSED_STDOUT}");
         }
+        // An interactor's buffer is written when it ends. After its own line, it owed no other.
+        let owed_a_line = !matches!(transcript.last_lines(1)[..], [(Speaker::Judge, _)]);
+        if owed_a_line && !self.late_reply.trim_ascii().is_empty() {
+            outcome.message += &format!(
+                "\nThe interactor printed {} only after that. If it was meant to come sooner, \
+                 it is the interactor that must flush.",
+                quoted(self.late_reply.trim_ascii())
+            );
+        }
         Outcome { transcript: Some(transcript), ..outcome }
     }
 
@@ -86,13 +97,17 @@ pub fn relay(
     max_exchanges: Option<u64>,
 ) -> Result<InteractiveRun> {
     let mut recorder = Recorder { max_exchanges, ..Recorder::default() };
-    let mut failed_at = None;
+    let (mut failed_at, mut late_reply) = (None, Vec::new());
     let (mut interactor_ended_first, mut has_ruled) = (true, false);
     let mut interactor_closed_stdout = false;
     while !supervisor.is_finished() {
         if let Some(Output { child, stream: Stream::Stdout, bytes }) = supervisor.step(buffer)? {
-            let bytes = recorder.record(child, bytes);
-            supervisor.children[1 - child].process.stdin.send(bytes);
+            if child == 1 && was_waiting(supervisor.children[0].kill_reason) {
+                late_reply.extend(bytes.iter().take(MAX_LINE_BYTES - late_reply.len()));
+            } else {
+                let bytes = recorder.record(child, bytes);
+                supervisor.children[1 - child].process.stdin.send(bytes);
+            }
         }
         let [contestant, interactor] = &mut supervisor.children;
         interactor.output_limit =
@@ -152,7 +167,12 @@ pub fn relay(
         interactor_ended_first,
         transcript,
         partial_line,
+        late_reply,
     })
+}
+
+fn was_waiting(reason: Option<KillReason>) -> bool {
+    matches!(reason, Some(KillReason::Deadlock | KillReason::Wall { was_reading: true }))
 }
 
 #[derive(Default)]

@@ -3,7 +3,9 @@
 //! A warm start must never change a result. So a failure counts only from a cold run on the very
 //! same bytes, and some of the cases are audited: run both ways, with the cold result counting.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -28,6 +30,7 @@ pub struct Target<'a> {
     pub listener: &'a dyn Listener,
     /// For each `Step`, whether its programs still start warm.
     is_warm: [AtomicBool; 3],
+    shown_warnings: Mutex<HashSet<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +52,14 @@ impl<'a> Target<'a> {
         listener: &'a dyn Listener,
         may_warm: bool,
     ) -> Self {
-        Self { problem, program, name, listener, is_warm: [may_warm; 3].map(AtomicBool::new) }
+        Self {
+            problem,
+            program,
+            name,
+            listener,
+            shown_warnings: Mutex::default(),
+            is_warm: [may_warm; 3].map(AtomicBool::new),
+        }
     }
 
     pub fn stay_cold(&self) {
@@ -59,6 +69,7 @@ impl<'a> Target<'a> {
     /// Judges from cold starts. Points below the reference's count as a wrong answer.
     pub fn judge(&self, worker: &mut Worker, case: &TestCase) -> Result<Outcome> {
         let mut outcome = self.problem.judge(worker, self.program, case)?;
+        self.warn_once(case, &outcome.warnings);
         let Some(score) = outcome.score.filter(|_| outcome.verdict.is_accepted()) else {
             return Ok(outcome);
         };
@@ -74,6 +85,21 @@ impl<'a> Target<'a> {
             _ => return Ok(outcome),
         };
         Ok(Outcome { verdict: Verdict::WrongAnswer, kind: "score", ..outcome })
+    }
+
+    /// Of what casts doubt on a checker or an interactor. The summary tells of unanswered cases.
+    fn warn_once(&self, case: &TestCase, warnings: &[String]) {
+        for warning in warnings {
+            if self.problem.reference_for(case).is_some()
+                || self.problem.evaluator.programs().is_empty()
+            {
+                return;
+            }
+            let mut shown = self.shown_warnings.lock().unwrap_or_else(PoisonError::into_inner);
+            if shown.insert(warning.clone()) {
+                self.listener.warn(warning);
+            }
+        }
     }
 
     pub fn generate(

@@ -293,3 +293,17 @@ fn gen_writes_no_answer_that_it_cannot_trust() {
     assert!(dir.path("t/2.ans").exists() && !dir.path("t/1.ans").exists());
     assert_eq!(dir.run("gen").exits(0).stdout, "5\n");
 }
+
+#[test]
+fn an_answer_that_is_named_with_its_input_is_no_case() {
+    let dir = TestDir::new();
+    dir.write("brute.sh", DOUBLE).write("1.in", "3\n").write("1.out", "6\n");
+    dir.run("gen --case 1.in --case 1.out").exits(0).complains("wrote 0 answers, and kept 1");
+    assert!(!dir.path("1.ans").exists());
+}
+
+#[test]
+fn a_space_from_a_web_page_is_named() {
+    let dir = with_sample();
+    dir.write("1.ans", "6\u{a0}\n").run("judge a.sh").exits(1).prints("1.ans has a no-break");
+}

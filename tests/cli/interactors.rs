@@ -227,3 +227,11 @@ fn a_posted_dialogue_is_named_as_no_hidden_case() {
     let run = dir.run("judge a.sh").exits(1).complains("write the case that the interactor reads");
     assert!(!run.stdout.contains("before reading"), "{}", run.stdout);
 }
+
+#[test]
+fn an_interactor_that_did_not_flush_is_suspected_and_its_line_is_not_shown_as_sent() {
+    let run = duel("read n; echo 8; exit 43", "read n").rules("ILE", "printed \"8\" only after");
+    assert_eq!(run.first_case()["explanation"].as_str().unwrap_or_default(), "");
+    let run = duel("echo 8; read n; echo -1; exit 43", "read n; read n").rules("ILE", "deadlock");
+    assert!(!run.stdout.contains("only after"), "{}", run.stdout);
+}

@@ -283,3 +283,27 @@ fn a_checker_that_compares_does_not_reject_for_want_of_an_answer() {
     dir.run("fuzz a.sh --cases 3").exits(3);
     dir.write("check.sh", "grep -q 6 $2 && cmp -s $2 $3").run("judge a.sh").exits(1);
 }
+
+#[test]
+fn a_checker_that_is_called_the_wrong_way_takes_the_blame() {
+    let dir = with_case();
+    dir.write("a.sh", "echo 3").write("check.sh", "echo 'usage: check OUT' >&2; exit 2");
+    dir.run("judge a.sh --case t --json").rules("JE", "wants other arguments");
+    dir.write("check.sh", "cmp $1 $2").run("judge a.sh --case t").complains("the answer itself");
+}
+
+#[test]
+fn an_interactor_that_asserts_gets_advice_too() {
+    needs!("python3");
+    let dir = with_case();
+    dir.write("a.sh", "echo 4; read reply").write("i.py", "assert input() == '3'");
+    dir.run("judge custom a.sh --case t --interactor i.py --json").rules("JE", "exit with 1");
+}
+
+#[test]
+fn fuzz_says_once_that_no_checker_reads_the_interactors_log() {
+    let dir = TestDir::new();
+    dir.write("a.sh", "echo 4").write("gen.sh", "echo $1").write("interactor.sh", ": $1; cat > $2");
+    let run = dir.run("fuzz a.sh --cases 5").exits(0);
+    assert_eq!(run.stderr.matches("no --checker read it").count(), 1, "{}", run.stderr);
+}

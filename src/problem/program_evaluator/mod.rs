@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 
@@ -26,6 +27,8 @@ use crate::run::{RunResult, Worker};
 
 /// The file that a testlib interactor writes for its checker.
 const LOG: &str = "log";
+const ASSERT_ADVICE: &str = "A failed assert is an error of the judge's, and no verdict: \
+    to reject an output, exit with";
 
 #[derive(Default)]
 pub struct ProgramEvaluator {
@@ -41,6 +44,7 @@ pub struct ProgramEvaluator {
     pub case_source: CaseSource,
     pub max_exchanges: Option<u64>,
     pub dirs: CheckerDirs,
+    pub has_tried_empty_output: AtomicBool,
 }
 
 /// One run of a program, and what it is judged against.
@@ -173,7 +177,7 @@ impl ProgramEvaluator {
             if !outcome.verdict.is_accepted() {
                 break;
             }
-            match self.check(worker, checker, pass, &output) {
+            match self.check(worker, checker, pass, &output, &mut outcome.warnings) {
                 Ok(ruling) => {
                     if let Err(mistake) = &ruling.decision {
                         (outcome.verdict, outcome.kind) = (Verdict::WrongAnswer, mistake.kind);
@@ -213,7 +217,16 @@ impl ProgramEvaluator {
     }
 
     fn ruling(&self, judge: &JudgeProgram, run: &RunResult, pass: &Pass<'_>) -> Result<Ruling> {
-        let mut ruling = Ruling::read(judge, run, pass.dir, pass.case.options.points)?;
+        let has_failed_assert = || judge.program().is_ok_and(|it| it.failed_assertion(&run.stderr));
+        let advise = |error: anyhow::Error| match error.downcast_ref() {
+            Some(JudgeFailure(message)) if has_failed_assert() => {
+                let status = judge.spec.convention.rejection();
+                JudgeFailure(format!("{message}\n{ASSERT_ADVICE} {status}.")).into()
+            }
+            _ => error,
+        };
+        let mut ruling =
+            Ruling::read(judge, run, pass.dir, pass.case.options.points).map_err(advise)?;
         if self.max_passes.is_some() && ruling.next_input.is_some() && ruling.decision.is_err() {
             let cause = "it rejected the output and yet wrote nextpass.in";
             return Err(judge.failure(cause, ruling.message.as_bytes()));
