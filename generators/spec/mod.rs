@@ -74,6 +74,11 @@ impl Generator {
         self.aimed(aim, caps, &mut rng)
     }
 
+    /// How many cases a run needs to try each shape at the largest size.
+    pub fn first_round(&self) -> u64 {
+        schedule::first_round(&self.extremes)
+    }
+
     /// A case that is as large as `caps` allow in both size and magnitude. Case 0 has
     /// random values near the cap, and any other a random shape.
     pub fn case_at(&self, seed: u64, index: u64, caps: Extent) -> Result<Generated, Unmet> {

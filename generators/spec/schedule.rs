@@ -20,6 +20,10 @@ const WARM_UP: u64 = 32;
 const EXTREME_PERIOD: u64 = 8;
 const MAX_BRANCHES_AIMED_AT: usize = 6;
 
+pub fn first_round(extremes: &[Aim]) -> u64 {
+    WARM_UP + EXTREME_PERIOD * (extremes.len() as u64 - 1) + 1
+}
+
 pub fn aim(spec: &Spec, extremes: &[Aim], index: u64, caps: Extent, rng: &mut Rng) -> Aim {
     let Some(later) = index.checked_sub(WARM_UP) else { return tiny(spec, 1 + index / 8, rng) };
     let largest = spec.largest().size.min(caps.size);

@@ -72,13 +72,13 @@ impl Program {
         }
     }
 
-    /// Differs between any two programs that are not started alike.
+    /// Differs between any two programs that are not started alike, their CPU limits aside.
     pub fn id(&self) -> u64 {
         self.id
     }
 
     pub fn with_cpu(&self, cpu: Duration) -> Self {
-        Self { id: fresh_id(), limits: self.limits.with_cpu(cpu), ..self.clone() }
+        Self { limits: self.limits.with_cpu(cpu), ..self.clone() }
     }
 
     pub fn cold_spec(&self) -> LaunchSpec {

@@ -32,7 +32,7 @@ pub use convention::Convention;
 pub use evaluator::{AnswerUse, Evaluator};
 pub use generator::{Generator, ProgramGenerator};
 pub use group::{Aggregation, Group, Node, TestData};
-pub use input_spec::{Cases, InputSpec, ReferenceScope, SpecShrinker};
+pub use input_spec::{Cases, Hurry, InputSpec, ReferenceScope, SpecShrinker};
 pub use judge_program::{JudgeProgram, JudgeProgramSpec, Role};
 pub use points::{CheckerScore, Points};
 pub use program_evaluator::ProgramEvaluator;

@@ -21,6 +21,8 @@ struct Key {
     program: u64,
     /// A warm server's runs all have the same number of arguments.
     warm_arguments: Option<usize>,
+    /// A launcher's runs all have the same CPU limit from the kernel, in whole seconds.
+    cold_seconds: Option<u64>,
 }
 
 pub struct Lease {
@@ -43,7 +45,11 @@ impl Runners {
     /// A runner whose scratch folder is ready for the program.
     pub fn take(&mut self, program: &Program, arguments: &[OsString]) -> Result<Lease> {
         let warm_spec = program.warm_spec().filter(|_| self.may_warm);
-        let key = Key { program: program.id(), warm_arguments: warm_spec.map(|_| arguments.len()) };
+        let key = Key {
+            program: program.id(),
+            warm_arguments: warm_spec.map(|_| arguments.len()),
+            cold_seconds: warm_spec.is_none().then(|| program.limits.cpu.as_secs()),
+        };
         let new = |runner| Lease { runner, key, runs: 0 };
         let mut lease = match (self.idle.iter().position(|idle| idle.key == key), warm_spec) {
             (Some(index), _) => self.idle.remove(index),

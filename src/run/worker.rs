@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::mem::{replace, take};
 
 use anyhow::{Context, Result};
 
@@ -42,10 +43,10 @@ impl Worker {
 
     /// Makes `attempt` with warm starts where it can, and tells whether there was any.
     pub fn warmly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, bool) {
-        (self.runners.may_warm, self.runners.ran_warm) = (true, false);
-        let result = attempt(self);
-        self.runners.may_warm = false;
-        (result, self.runners.ran_warm)
+        let outer = (replace(&mut self.runners.may_warm, true), take(&mut self.runners.ran_warm));
+        let result = (attempt(self), self.runners.ran_warm);
+        (self.runners.may_warm, self.runners.ran_warm) = outer;
+        result
     }
 
     pub fn batch(

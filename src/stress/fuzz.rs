@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::counterexample::{ShrinkOptions, shrink_and_save};
 use super::distinct::{is_repetitive, repeat_warning};
-use super::generate::NO_GENERATOR;
+use super::generate::{NO_GENERATOR, spec_cases};
 use super::saved;
 use super::search::{Budget, FuzzOutcome, Source, prepare, search};
 use super::shard::Shard;
@@ -18,7 +18,7 @@ use crate::builtin::Enumeration;
 use crate::judge::{CaseResult, JudgeContext, Listener, Needs, ProgramResults};
 use crate::model::text::counted;
 use crate::model::{Outcome, Size, Verdict};
-use crate::problem::{AnswerUse, Generator, InputSpec, TestCase, Validity};
+use crate::problem::{AnswerUse, Generator, Hurry, InputSpec, Problem, TestCase, Validity};
 use crate::run::{Pool, Worker};
 use crate::sys::signals;
 
@@ -119,8 +119,8 @@ pub fn fuzz(
     };
 
     let started = Instant::now();
-    problem.input_spec.iter().for_each(|spec| spec.hurry());
     let target = Target::new(problem, &program, &name, *listener, options.shrink.may_warm);
+    hurry(problem, &options, None);
     let mut found = FuzzOutcome {
         failure: retry_saved(pool, &target, generator, &options)?,
         ..Default::default()
@@ -135,6 +135,19 @@ pub fn fuzz(
     {
         repeat_warning(&program.title(), found.distinct_cases, found.cases)
             .inspect(|warning| listener.warn(warning));
+    }
+    if let Some(cases) = spec_cases(problem)
+        && let needed = options.shard.share_of(cases.first_round())
+        && found.cases < needed.min(options.cases.map_or(needed, |all| options.shard.share_of(all)))
+        && found.failure.is_none()
+        && found.error.is_none()
+        && !signals::is_interrupted()
+    {
+        listener.warn(&format!(
+            "the time ran out after {}, and it takes {needed} to try every shape at the largest \
+             size: give more --time",
+            counted(found.cases, "case")
+        ));
     }
     results.spec = problem.input_spec.as_ref().map(|spec| summarize(spec, &found, *listener));
     let shrink = |failure| shrink_and_save(pool, &target, failure, &options.shrink, options.seed);
@@ -196,7 +209,6 @@ pub fn search_fresh(
     generator: &dyn Generator,
     options: &mut FuzzOptions,
 ) -> Result<FuzzOutcome> {
-    target.problem.input_spec.iter().for_each(|spec| spec.hurry());
     let FuzzOptions { seed, mut cases, time, shard, .. } = *options;
     let mut label = format!("seed {seed}");
     if let Some((largest, all)) = &options.exhaustive {
@@ -219,7 +231,9 @@ pub fn search_fresh(
     };
     let source =
         Source { items: 0..u64::MAX, make, origin: |&index: &u64| generator.origin(seed, index) };
+    hurry(target.problem, options, budget.time);
     let mut found = search(pool, target, source, budget, &*progress)?;
+    hurry(target.problem, options, None);
     if let Some(reference) =
         target.problem.reference.as_ref().filter(|_| found.has_only_blank_answers)
     {
@@ -234,6 +248,12 @@ pub fn search_fresh(
         }
     }
     Ok(found)
+}
+
+fn hurry(problem: &Problem, options: &FuzzOptions, time: Option<Duration>) {
+    let deadline = time.and_then(|time| Instant::now().checked_add(time));
+    let hurry = Hurry { may_warm: options.shrink.may_warm, deadline };
+    problem.input_spec.iter().for_each(|spec| spec.hurry(hurry));
 }
 
 fn summarize(spec: &InputSpec, found: &FuzzOutcome, listener: &dyn Listener) -> SpecSummary {

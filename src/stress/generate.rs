@@ -97,7 +97,7 @@ pub fn write_cases(
 }
 
 /// The spec's cases, unless the user has a generator of their own.
-fn spec_cases(problem: &Problem) -> Option<&Cases> {
+pub(super) fn spec_cases(problem: &Problem) -> Option<&Cases> {
     let has_program = problem.generator.as_ref()?.program().is_some();
     problem.input_spec.as_ref().filter(|_| !has_program).map(|spec| &*spec.cases)
 }

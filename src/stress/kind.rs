@@ -10,7 +10,7 @@ use crate::problem::TestCase;
 const SEARCHED_BYTES: u64 = 64 << 10;
 
 pub struct FailureKind {
-    verdict: Verdict,
+    pub verdict: Verdict,
     class: &'static str,
     /// The words of what the judge or the runtime said.
     message: BTreeSet<String>,

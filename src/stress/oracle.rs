@@ -1,5 +1,6 @@
 //! Runs the real program on the candidates of the shrink loop.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ const REFERENCE_CPU: Duration = Duration::from_secs(1);
 /// A larger input that breaks a limit probably does so by its size, so only halving it is tried.
 const MAX_FINELY_SHRUNK_BYTES: u64 = 4 << 10;
 const MAX_COARSE_CANDIDATES: usize = 64;
+/// If a half passes but takes this part of the time limit, the time does come from the size.
+const SLOW_PART: u32 = 8;
 
 pub struct ProgramOracle<'a> {
     pool: &'a mut Pool,
@@ -27,6 +30,8 @@ pub struct ProgramOracle<'a> {
     reference: Option<Program>,
     kind: FailureKind,
     breaks_limit: bool,
+    /// Nothing much smaller can break the time limit.
+    needs_its_size: bool,
     best_bytes: u64,
     /// The last candidate that failed.
     pub best: Option<Failure>,
@@ -56,6 +61,7 @@ impl<'a> ProgramOracle<'a> {
                 failure.outcome.verdict,
                 Verdict::TimeLimit | Verdict::MemoryLimit
             ),
+            needs_its_size: false,
             best_bytes,
             best: None,
             error: None,
@@ -70,9 +76,11 @@ impl<'a> ProgramOracle<'a> {
     ) -> Option<T> {
         let is_coarse = self.breaks_limit && self.best_bytes > MAX_FINELY_SHRUNK_BYTES;
         let (max_count, max_bytes) = match is_coarse {
+            true if self.needs_its_size => return None,
             true => (MAX_COARSE_CANDIDATES, self.best_bytes * 2 / 3),
             false => (usize::MAX, u64::MAX),
         };
+        let is_timed = is_coarse && self.kind.verdict == Verdict::TimeLimit;
         let (target, kind, reference) = (self.target, &self.kind, self.reference.as_ref());
         let work = |worker: &mut Worker, item: T| {
             let is_small = |case: &&TestCase| case.input.size().is_ok_and(|size| size <= max_bytes);
@@ -81,14 +89,21 @@ impl<'a> ProgramOracle<'a> {
                 Err(error) if error.is::<JudgeFailure>() => Ok(None),
                 admitted => admitted,
             };
-            let has_verdict = |outcome: &Outcome| kind.has_verdict_of(outcome);
+            let is_slow = Cell::new(false);
+            let has_verdict = |outcome: &Outcome| {
+                let is_long = outcome.usage.cpu > target.program.limits.cpu / SLOW_PART;
+                is_slow.set(is_timed && is_long && outcome.verdict.is_accepted());
+                kind.has_verdict_of(outcome)
+            };
             let failure = target.find_failure(worker, prepare, has_verdict, false)?;
             let alike =
                 failure.filter(|(case, outcome)| kind.is_like(&FailureKind::of(case, outcome)));
-            Ok(alike.map(|failure| (item, failure)))
+            Ok((alike.is_some() || is_slow.get()).then(|| alike.map(|failure| (item, failure))))
         };
         let found = self.pool.find(items.take(max_count), work);
-        let (_, (item, failure)) = found.map_err(|error| self.error = Some(error)).ok()??;
+        let (_, failed) = found.map_err(|error| self.error = Some(error)).ok()??;
+        self.needs_its_size = failed.is_none();
+        let (item, failure) = failed?;
         self.best_bytes = failure.0.input.size().unwrap_or(self.best_bytes);
         self.best = Some(failure);
         Some(item)

@@ -14,7 +14,7 @@ const BRUTE: &str = "def total(a):\n    return (total(a[1:]) + total(a[1:])) // 
 /// A C program that reads `n` and `a`, runs `body`, and prints `sum`.
 fn c_program(body: &str) -> String {
     format!(
-        "#include <stdio.h>\n#include <stdlib.h>\nint n, a[200000];\nint main(void) {{\n\
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\nint n, a[200000];\nint main(void) {{\n\
          scanf(\"%d\", &n); long long sum = 0;\n\
          for (int i = 0; i < n; i++) {{ scanf(\"%d\", &a[i]); sum += a[i]; }}\n\
          {body}\nprintf(\"%lld\\n\", sum); }}\n"
@@ -69,6 +69,24 @@ fn a_time_out_past_the_brute_force_is_reported_with_its_shape_and_can_be_rerun()
     let run = run.exits(1).prints("TLE").prints("n = 200000, a sorted");
     let rerun = run.stdout.lines().find_map(|line| line.strip_prefix("rerun  callbluff ")).unwrap();
     dir.run(rerun).exits(1).prints("TLE");
+}
+
+#[test]
+fn a_time_out_that_comes_from_the_size_is_not_shrunk_towards_the_limit() {
+    // Half of the list takes half of the limit, and less than that would loop for ever.
+    let dir =
+        with_program("while (n != 100000 || clock() < CLOCKS_PER_SEC / 4) if (n < 99) break;");
+    dir.write("gen.sh", "echo 200000; yes 1 | head -200000 | paste -sd ' '\n");
+    let (result, input) = failure(&dir, "--gen gen.sh --time-limit 0.5");
+    assert_eq!((&result["verdict"], input.lines().next()), (&"TLE".into(), Some("200000")));
+}
+
+#[test]
+fn a_search_that_ends_before_the_largest_shapes_says_so() {
+    let dir = with_program("");
+    let warning = "to try every shape at the largest size";
+    fuzz(&dir, "--reference brute.py --time 0.001").exits(0).complains(warning);
+    assert!(!fuzz(&dir, "--reference brute.py --cases 3").exits(0).stderr.contains(warning));
 }
 
 #[test]
@@ -146,6 +164,11 @@ fn an_interactive_problem_gets_its_hidden_input_from_a_spec() {
     let flags = "--interactor interactor.sh --convention testlib --seed 1 --shrink-time 120 --json";
     let result = dir.run(&format!("fuzz custom sol.sh --spec 'x where 1 <= x <= 1e9' {flags}"));
     assert_eq!(result.exits(1).json()["failure"]["input"], "778\n");
+
+    dir.write("chatty.sh", "read x; echo $x; echo $x\n").write("right.sh", "read x; echo $x\n");
+    dir.write("interactor.sh", "echo 1; read x; read y; true\n").write("check.sh", "true\n");
+    let flags = format!("{flags} --checker check.sh --reference right.sh --max-steps 1 --cases 1");
+    dir.run(&format!("fuzz custom chatty.sh --spec 'x where 1 <= x <= 9' {flags}")).exits(1);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Keeps a reference from the cases that it cannot handle. Those are judged without an answer.
 
 use std::cmp::max_by_key;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -24,8 +24,8 @@ const HURRIED_ALLOWANCE: Duration = Duration::from_millis(150);
 const BYTES_PER_ALLOWANCE: u64 = MIB / 4;
 /// A real case may be harder than those that the reference was tried on.
 const MARGIN: u32 = 3;
-/// Up to this size a reference is tried on two cases at each step, and past it on one.
-const MAX_TWICE_TRIED: u64 = 64;
+/// At these sizes, where a search by trial gives out, a step has two cases and not one.
+const TWICE_TRIED: RangeInclusive<u64> = 8..=64;
 /// How many cases are drawn for a step, if validator programs reject them.
 const MAX_DRAWS: u64 = 12;
 /// A reference that crashes on a case this small is broken, not past its reach.
@@ -39,11 +39,19 @@ pub struct Answers {
     reach: Mutex<Reach>,
     /// Held by the one worker that is trying the next step.
     learning: Mutex<()>,
-    is_hurried: AtomicBool,
+    hurry: Mutex<Option<Hurry>>,
     /// How long the reference takes on the smallest case.
     start_up: OnceLock<Duration>,
     first_crash: OnceLock<String>,
     furthest: Mutex<[Extent; 2]>,
+}
+
+/// How a search has the reference tried. It then gets only a moment for an answer.
+#[derive(Clone, Copy)]
+pub struct Hurry {
+    pub may_warm: bool,
+    /// From then on no more is learnt.
+    pub deadline: Option<Instant>,
 }
 
 /// An evaluator that asks `answers` before it runs the reference.
@@ -57,6 +65,12 @@ struct Asking<'a> {
     evaluator: &'a dyn Evaluator,
     reference: &'a JudgeProgram,
     program: &'a Program,
+}
+
+enum Reply {
+    Answer(Content),
+    TooSlow,
+    Crash(anyhow::Error),
 }
 
 impl Asking<'_> {
@@ -84,7 +98,7 @@ impl Answers {
             allowed,
             reach: Mutex::new(Reach::new(spec.smallest_size(), spec.largest())),
             learning: Mutex::default(),
-            is_hurried: AtomicBool::new(false),
+            hurry: Mutex::default(),
             start_up: OnceLock::new(),
             first_crash: OnceLock::new(),
             furthest: Mutex::default(),
@@ -95,9 +109,8 @@ impl Answers {
         Box::new(Guarded { inner, answers: self })
     }
 
-    /// From now on, waits only a moment for an answer.
-    pub fn hurry(&self) {
-        self.is_hurried.store(true, Ordering::Relaxed);
+    pub fn hurry(&self, hurry: Hurry) {
+        *locked(&self.hurry) = Some(hurry);
     }
 
     /// The answered case of the greatest size, and that of the greatest magnitude.
@@ -123,13 +136,14 @@ impl Answers {
         let answer = match self.allowed {
             Some(_) => asking.ask(worker, asking.program, case)?,
             None if !self.learn(worker, asking, extent)? => return Ok(None),
-            None => match self.ask(worker, asking, case, extent, MARGIN)? {
-                Some(answer) => answer,
-                None => {
+            None => {
+                let reply = self.ask(worker, asking, case, MARGIN)?;
+                let Some(answer) = self.settle(reply, case, extent)? else {
                     locked(&self.reach).record(extent, false);
                     return Ok(None);
-                }
-            },
+                };
+                answer
+            }
         };
         let [by_size, by_magnitude] = &mut *locked(&self.furthest);
         *by_size = max_by_key(*by_size, extent, |extent| (extent.size, extent.magnitude));
@@ -140,11 +154,15 @@ impl Answers {
     /// Whether `extent` is within reach, after any steps that it takes to find out.
     fn learn(&self, worker: &mut Worker, asking: &Asking<'_>, extent: Extent) -> Result<bool> {
         let mut turn = None;
+        let deadline = locked(&self.hurry).and_then(|hurry| hurry.deadline);
         loop {
             let known = locked(&self.reach).of(extent);
             match known {
                 Knowledge::Within => return Ok(true),
                 Knowledge::Past => return Ok(false),
+                Knowledge::Try(_) if deadline.is_some_and(|end| Instant::now() >= end) => {
+                    return Ok(false);
+                }
                 // The worker that had the turn may have learnt more meanwhile.
                 Knowledge::Try(_) if turn.is_none() => turn = Some(locked(&self.learning)),
                 Knowledge::Try(step) => {
@@ -157,11 +175,11 @@ impl Answers {
     }
 
     fn is_quick_at(&self, worker: &mut Worker, asking: &Asking<'_>, step: Extent) -> Result<bool> {
-        let mut wanted = if step.size <= MAX_TWICE_TRIED { 2 } else { 1 };
+        let mut wanted = if TWICE_TRIED.contains(&step.size) { 2 } else { 1 };
         for index in 0..MAX_DRAWS {
             let Ok(generated) = self.cases.generator.case_at(step.size, index, step) else { break };
             let Ok(case) = self.cases.filter(worker, generated)? else { continue };
-            if self.ask(worker, asking, &case, step, 1)?.is_none() {
+            if !self.answers_quickly(worker, asking, &case, step)? {
                 return Ok(false);
             }
             wanted -= 1;
@@ -172,40 +190,62 @@ impl Answers {
         Ok(true)
     }
 
-    /// The evaluator's answer, unless the reference is too slow for the case or fails on it.
+    /// The answer is not used, so a warm start needs no audit. Only a crash is repeated cold.
+    fn answers_quickly(
+        &self,
+        worker: &mut Worker,
+        asking: &Asking<'_>,
+        case: &TestCase,
+        step: Extent,
+    ) -> Result<bool> {
+        let ask = |worker: &mut Worker| self.ask(worker, asking, case, 1);
+        let may_warm = locked(&self.hurry).is_some_and(|hurry| hurry.may_warm);
+        let reply = match may_warm.then(|| worker.warmly(ask)) {
+            None | Some((Ok(Reply::Crash(_)), true)) => ask(worker)?,
+            Some((reply, _)) => reply?,
+        };
+        Ok(self.settle(reply, case, step)?.is_some())
+    }
+
+    /// Runs the reference for `margin` times as long as counts as quick.
     fn ask(
         &self,
         worker: &mut Worker,
         asking: &Asking<'_>,
         case: &TestCase,
-        extent: Extent,
         margin: u32,
-    ) -> Result<Option<Content>> {
-        let program = asking.program;
-        let started = Instant::now();
-        let Some(&start_up) = self.start_up.get() else {
-            let answer = asking.ask(worker, program, case)?;
-            self.start_up.get_or_init(|| started.elapsed());
-            return Ok(Some(answer));
-        };
-        let allowance =
-            if self.is_hurried.load(Ordering::Relaxed) { HURRIED_ALLOWANCE } else { ALLOWANCE };
+    ) -> Result<Reply> {
+        let allowance = locked(&self.hurry).map_or(ALLOWANCE, |_| HURRIED_ALLOWANCE);
         let for_input = allowance.mul_f64(case.input.size()? as f64 / BYTES_PER_ALLOWANCE as f64);
-        let cpu = ((allowance + for_input) * margin + start_up * 2).min(program.limits.cpu);
-        match asking.ask(worker, &program.with_cpu(cpu), case) {
-            Err(error) if error.is::<JudgeFailure>() => {
-                if started.elapsed() < cpu {
-                    let is_first = locked(&self.reach).is_untried();
-                    if is_first || extent.fits_in(TINY) {
-                        return Err(error);
-                    }
-                    let shape =
-                        case.shape.as_ref().map_or(String::new(), |shape| format!("on {shape}, "));
-                    self.first_crash.get_or_init(|| format!("{shape}{error:#}"));
-                }
+        let quick = |&start_up: &Duration| (allowance + for_input) * margin + start_up * 2;
+        let cpu = self.start_up.get().map_or(Duration::MAX, quick).min(asking.program.limits.cpu);
+        let started = Instant::now();
+        match asking.ask(worker, &asking.program.with_cpu(cpu), case) {
+            Ok(answer) => {
+                self.start_up.get_or_init(|| started.elapsed());
+                Ok(Reply::Answer(answer))
+            }
+            Err(error) if !error.is::<JudgeFailure>() => Err(error),
+            Err(_) if started.elapsed() >= cpu && self.start_up.get().is_some() => {
+                Ok(Reply::TooSlow)
+            }
+            Err(error) => Ok(Reply::Crash(error)),
+        }
+    }
+
+    /// The answer, unless the case is past the reference's reach.
+    fn settle(&self, reply: Reply, case: &TestCase, extent: Extent) -> Result<Option<Content>> {
+        match reply {
+            Reply::Answer(answer) => Ok(Some(answer)),
+            Reply::TooSlow => Ok(None),
+            Reply::Crash(error) if self.start_up.get().is_none() || extent.fits_in(TINY) => {
+                Err(error)
+            }
+            Reply::Crash(error) => {
+                let on = case.shape.as_ref().map_or(String::new(), |shape| format!("on {shape}, "));
+                self.first_crash.get_or_init(|| format!("{on}{error:#}"));
                 Ok(None)
             }
-            answer => answer.map(Some),
         }
     }
 }
@@ -251,7 +291,6 @@ impl Evaluator for Guarded {
         case: &TestCase,
     ) -> Result<Option<Content>> {
         let asking = Asking { evaluator: &*self.inner, reference, program };
-
         self.answers.answer(worker, &asking, case)
     }
 }

@@ -72,6 +72,11 @@ impl Cases {
         }
     }
 
+    /// How many cases a run needs to try each shape at the largest size.
+    pub fn first_round(&self) -> u64 {
+        self.generator.first_round() * if self.narrower.is_some() { 4 } else { 1 }
+    }
+
     /// A case of a random size and shape, where a run would start with the tiniest.
     pub fn any_shape(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<TestCase> {
         self.first_accepted(worker, seed, RANDOM_INDICES + index)

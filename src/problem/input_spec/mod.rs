@@ -14,6 +14,7 @@ use crate::files::{self, Content};
 use crate::spec::limits::MAX_CASE_BYTES;
 use crate::spec::{Coverage, Spec};
 use answers::Answers;
+pub use answers::Hurry;
 pub use cases::Cases;
 pub use shrinker::SpecShrinker;
 
@@ -55,9 +56,8 @@ impl InputSpec {
         problem
     }
 
-    /// From now on the reference gets only a moment for an answer, as suits a search.
-    pub fn hurry(&self) {
-        self.answers.iter().for_each(|answers| answers.hurry());
+    pub fn hurry(&self, hurry: Hurry) {
+        self.answers.iter().for_each(|answers| answers.hurry(hurry));
     }
 
     /// A sentence for each bound that none of the valid `cases` reaches.

@@ -6,10 +6,14 @@
 
 use crate::spec::Extent;
 
+/// No exponential search gets this far. A step from here on is long, and costs as much as the case
+/// that asks for it, so the case itself is the last step.
+const LONG_STEPS_FROM: u64 = 64;
+
 /// What is known of a reference at some extent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Knowledge {
-    /// It has quickly answered a case at least as large.
+    /// It has quickly answered a case that is not much smaller.
     Within,
     /// It has failed on a case no larger.
     Past,
@@ -28,17 +32,16 @@ fn next_size(size: u64) -> u64 {
     size.saturating_add(match size {
         0..10 => 1,
         10..30 => 2,
-        30..64 => size / 4,
-        _ => size,
+        30..LONG_STEPS_FROM => size / 4,
+        _ => size.saturating_mul(3),
     })
 }
 
 fn next_magnitude(magnitude: u128) -> u128 {
     magnitude.saturating_add(match magnitude {
-        0..4 => 1,
-        4..32 => 4,
-        32..256 => magnitude,
-        256..1_000_000_000 => magnitude * 7,
+        0..30 => 5 - magnitude % 5,
+        30..100 => 100 - magnitude,
+        100..1_000_000 => magnitude * 9,
         _ => magnitude.saturating_mul(999),
     })
 }
@@ -56,7 +59,11 @@ impl Reach {
         if self.is_past(extent) {
             return Knowledge::Past;
         }
-        if self.quick.iter().any(|&quick| extent.fits_in(quick)) {
+        let stretched = |&quick: &Extent| match quick.size {
+            ..LONG_STEPS_FROM => quick,
+            size => Extent { size: next_size(size), ..quick },
+        };
+        if self.quick.iter().map(stretched).any(|reached| extent.fits_in(reached)) {
             return Knowledge::Within;
         }
         // Magnitude goes first, while the cases are still small and cheap.
@@ -85,11 +92,6 @@ impl Reach {
         } else {
             self.failed.push(extent);
         }
-    }
-
-    /// Whether the reference has yet to answer anything.
-    pub fn is_untried(&self) -> bool {
-        self.quick.is_empty()
     }
 
     fn is_past(&self, extent: Extent) -> bool {
@@ -137,6 +139,8 @@ mod tests {
             learn(overflows_at_31, &[(200_000, 1_000_000_000), (40, 1), (24, 7), (33, 999)]);
         assert_eq!(within, [false, false, true, false]);
         assert!(tried.iter().all(|extent| extent.size <= 26), "{tried:?}");
+        let (within, _) = learn(|extent| extent.magnitude != 30, &[(1, 1_000_000_000), (1, 31)]);
+        assert_eq!(within, [false, false]);
     }
 
     #[test]
@@ -151,6 +155,6 @@ mod tests {
     fn a_fast_reference_reaches_the_largest_case_in_few_steps() {
         let (within, tried) = learn(|_| true, &[(200_000, 1_000_000_000), (777, 55)]);
         assert_eq!(within, [true, true]);
-        assert!(tried.len() < 60, "{}", tried.len());
+        assert!(tried.len() < 45, "{}", tried.len());
     }
 }
