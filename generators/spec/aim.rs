@@ -5,11 +5,58 @@ use super::letters::Letters;
 use super::numbers::Numbers;
 use super::patterns::Pattern;
 use super::sizes::{Length, Tests};
-use super::style::{Branches, Ranges};
 use crate::generators::rng::Rng;
 use crate::spec::Spec;
 use crate::spec::bounds::Side;
 use crate::spec::model::VarId;
+
+/// The shape of the pairs under `l <= r`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranges {
+    Random,
+    Full,
+    Single,
+    Short,
+    Nested,
+    Prefixes,
+    Suffixes,
+}
+
+impl Ranges {
+    pub fn random(rng: &mut Rng) -> Self {
+        let special = rng.pick(&[
+            Self::Full,
+            Self::Single,
+            Self::Short,
+            Self::Nested,
+            Self::Prefixes,
+            Self::Suffixes,
+        ]);
+        if rng.percent(60) { Self::Random } else { special }
+    }
+
+    pub fn label(self) -> Option<&'static str> {
+        match self {
+            Self::Random => None,
+            Self::Full => Some("full ranges"),
+            Self::Single => Some("shortest ranges"),
+            Self::Short => Some("short ranges"),
+            Self::Nested => Some("nested ranges"),
+            Self::Prefixes => Some("prefixes"),
+            Self::Suffixes => Some("suffixes"),
+        }
+    }
+}
+
+/// Which branches an `either` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Branches {
+    Mixed,
+    /// The branch with this index, counted round.
+    Only(usize),
+    /// All of one kind, then all of the next.
+    Grouped,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Aim {

@@ -1,10 +1,8 @@
 //! One attempt at a case: each variable in turn gets its whole column.
 
-use super::aim::Aim;
-use super::column::Filler;
+use super::aim::{Aim, Ranges};
 use super::graph::Graph;
 use super::sizes::Tests;
-use super::style::Ranges;
 use super::{Generated, Generator};
 use crate::generators::rng::Rng;
 use crate::spec::diagnostic::Span;
@@ -73,7 +71,7 @@ impl<'a> Builder<'a> {
                     self.fill_graph(graph)?;
                     filled_ends.push(graph.ends[1]);
                 }
-                _ => Filler::new(&mut self, step).fill()?,
+                _ => self.fill_column(step)?,
             }
             self.case.complete_totals(step).map_err(|_| self.blame(step))?;
         }

@@ -17,7 +17,13 @@ use crate::spec::solver::Solver;
 
 const REMEMBERED_NUMBERS: usize = 16;
 
-pub struct Filler<'b, 'a> {
+impl<'a> Builder<'a> {
+    pub fn fill_column(&mut self, step: &'a Step) -> Attempt {
+        Filler::new(self, step).fill()
+    }
+}
+
+struct Filler<'b, 'a> {
     builder: &'b mut Builder<'a>,
     step: &'a Step,
     solver: Solver<'a>,
@@ -31,7 +37,7 @@ pub struct Filler<'b, 'a> {
 }
 
 impl<'b, 'a> Filler<'b, 'a> {
-    pub fn new(builder: &'b mut Builder<'a>, step: &'a Step) -> Self {
+    fn new(builder: &'b mut Builder<'a>, step: &'a Step) -> Self {
         let (spec, var) = (builder.spec, step.var);
         let solver = Solver::new(spec, step, builder.domains);
         let mut filler =
@@ -89,7 +95,7 @@ impl<'b, 'a> Filler<'b, 'a> {
         (Room::new(spec, var, size, rows), length)
     }
 
-    pub fn fill(mut self) -> Attempt {
+    fn fill(mut self) -> Attempt {
         let (spec, step) = (self.builder.spec, self.step);
         let groups = self.builder.case.row_count(step.group.owner);
         let mut style = self.style();

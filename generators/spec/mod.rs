@@ -4,6 +4,7 @@ mod aim;
 mod build;
 mod column;
 mod data_set;
+mod edges;
 mod graph;
 mod letters;
 mod numbers;

@@ -1,13 +1,13 @@
 //! What each case of a run aims at: tiny cases first and most often, with the extremes among them.
 
-use super::aim::Aim;
+use super::aim::{Aim, Branches, Ranges};
 use super::graph::{Graph, GraphShape};
 use super::letters::Letters;
 use super::numbers::Numbers;
 use super::patterns::Pattern;
 use super::sampling::{any_scale, choose};
 use super::sizes::{Length, Tests, counts_tests};
-use super::style::{Branches, Ranges, range_end};
+use super::style::range_end;
 use crate::generators::rng::Rng;
 use crate::spec::bounds::Side;
 use crate::spec::measure::Role;

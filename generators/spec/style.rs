@@ -1,6 +1,6 @@
 //! The shape that one name takes in one case.
 
-use super::aim::Aim;
+use super::aim::{Aim, Branches, Ranges};
 use super::graph::GraphShape;
 use super::letters::Letters;
 use super::numbers::Numbers;
@@ -38,54 +38,6 @@ impl Placement {
             Self::Highest => interval.hi,
         }
     }
-}
-
-/// The shape of the pairs under `l <= r`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ranges {
-    Random,
-    Full,
-    Single,
-    Short,
-    Nested,
-    Prefixes,
-    Suffixes,
-}
-
-impl Ranges {
-    pub fn random(rng: &mut Rng) -> Self {
-        let special = rng.pick(&[
-            Self::Full,
-            Self::Single,
-            Self::Short,
-            Self::Nested,
-            Self::Prefixes,
-            Self::Suffixes,
-        ]);
-        if rng.percent(60) { Self::Random } else { special }
-    }
-
-    fn label(self) -> Option<&'static str> {
-        match self {
-            Self::Random => None,
-            Self::Full => Some("full ranges"),
-            Self::Single => Some("shortest ranges"),
-            Self::Short => Some("short ranges"),
-            Self::Nested => Some("nested ranges"),
-            Self::Prefixes => Some("prefixes"),
-            Self::Suffixes => Some("suffixes"),
-        }
-    }
-}
-
-/// Which branches an `either` takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Branches {
-    Mixed,
-    /// The branch with this index, counted round.
-    Only(usize),
-    /// All of one kind, then all of the next.
-    Grouped,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -31,10 +31,9 @@ pub fn add(
         ensure!(options.reference_rules.is_none(), "--reference-where needs a spec: give --spec");
         return Ok(problem);
     };
-    let mut spec = read(given)?;
-    for rules in &options.rules {
-        spec = spec.with_rules("--where", rules).map_err(as_error)?;
-    }
+    let (origin, text) = read(given)?;
+    let rules: Vec<_> = options.rules.iter().map(|rules| ("--where", rules.as_str())).collect();
+    let spec = Spec::parse_with(&origin, &text, &rules).map_err(as_error)?;
     let scope = match &options.reference_rules {
         Some(_) if problem.reference.is_none() => bail!("--reference-where needs --reference"),
         Some(rules) => {
@@ -50,15 +49,17 @@ pub fn add(
     Ok(InputSpec::add_to(problem, spec, scope))
 }
 
-fn read(given: &Path) -> Result<Spec> {
-    let text = given.to_string_lossy();
+/// The name for messages, and the text.
+fn read(given: &Path) -> Result<(String, String)> {
+    let text = given.to_string_lossy().into_owned();
     // Every spec with a name in it has a blank before its `where`.
     if !given.exists() && text.contains(|c: char| c.is_whitespace() || c == ';') {
-        return Spec::parse("--spec", &text).map_err(as_error);
+        return Ok(("--spec".to_owned(), text));
     }
     // UTF-16 takes two bytes for each of the parser's.
     let contents = files::read_text(given, 2 * MAX_SPEC_BYTES as u64);
-    Spec::parse(&text, &contents.with_context(|| format!("the spec {text}"))?).map_err(as_error)
+    let contents = contents.with_context(|| format!("the spec {text}"))?;
+    Ok((text, contents))
 }
 
 fn shown(diagnostic: &spec::Diagnostic) -> String {

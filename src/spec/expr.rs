@@ -5,7 +5,8 @@
 
 use std::cmp::Ordering;
 
-use super::model::VarId;
+/// An index into the variables of a spec.
+pub type VarId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {

@@ -72,12 +72,21 @@ pub struct Spec {
 impl Spec {
     /// `origin` names the text in diagnostics: a file, or a flag.
     pub fn parse(origin: &str, text: &str) -> Result<Self, Diagnostic> {
-        Self::build(Vec::new(), origin, text)
+        Self::parse_with(origin, text, &[])
+    }
+
+    /// With more rules, each after its origin. They may supply a bound that the text lacks.
+    pub fn parse_with(
+        origin: &str,
+        text: &str,
+        rules: &[(&str, &str)],
+    ) -> Result<Self, Diagnostic> {
+        Self::build(Vec::new(), &[&[(origin, text)], rules].concat())
     }
 
     /// This spec with more rules, such as a subtask's.
     pub fn with_rules(&self, origin: &str, rules: &str) -> Result<Self, Diagnostic> {
-        Self::build(self.sources.to_vec(), origin, rules)
+        Self::build(self.sources.to_vec(), &[(origin, rules)])
     }
 
     /// What is read as written but may be a slip.
@@ -85,14 +94,16 @@ impl Spec {
         &self.warnings
     }
 
-    fn build(mut sources: Vec<Source>, origin: &str, text: &str) -> Result<Self, Diagnostic> {
-        if text.len() > MAX_SPEC_BYTES {
-            let message = format!("a spec has at most {} KiB", MAX_SPEC_BYTES >> 10);
-            let fault = Fault::new(Span::default(), message, "is this an input, not its spec?");
-            let start = text.chars().take_while(|&c| c != '\n').take(60).collect();
-            return Err(fault.into_error(&[Source { name: origin.to_owned(), text: start }]));
+    fn build(mut sources: Vec<Source>, texts: &[(&str, &str)]) -> Result<Self, Diagnostic> {
+        for &(origin, text) in texts {
+            if text.len() > MAX_SPEC_BYTES {
+                let message = format!("a spec has at most {} KiB", MAX_SPEC_BYTES >> 10);
+                let fault = Fault::new(Span::default(), message, "is this an input, not its spec?");
+                let start = text.chars().take_while(|&c| c != '\n').take(60).collect();
+                return Err(fault.into_error(&[Source { name: origin.to_owned(), text: start }]));
+            }
+            sources.push(Source { name: origin.to_owned(), text: text.to_owned() });
         }
-        sources.push(Source { name: origin.to_owned(), text: text.to_owned() });
         Self::analyse(&sources).map_err(|fault| fault.into_error(&sources))
     }
 

@@ -8,9 +8,9 @@
 use std::ops::Range;
 
 use super::diagnostic::Span;
+pub use super::expr::VarId;
 use super::expr::{Condition, Expr, Relation};
 
-pub type VarId = usize;
 pub type ScopeId = usize;
 
 /// The scope of the whole input. It has one row.

@@ -159,10 +159,10 @@ fn a_spec_checks_and_shrinks_the_cases_of_a_generator() {
 #[test]
 fn an_interactive_problem_gets_its_hidden_input_from_a_spec() {
     let dir = TestDir::new();
-    dir.write("interactor.sh", "read x < \"$1\"; echo $x; read y; [ $x = $y ]\n");
+    dir.write("interactor.sh", "read x < \"$1\"; echo $x; read y; [ $x = $y ] # no seed\n");
     dir.write("sol.sh", "read x; echo $((x > 777 ? 0 : x))\n");
     let flags = "--interactor interactor.sh --convention testlib --seed 1 --shrink-time 120 --json";
-    let result = dir.run(&format!("fuzz custom sol.sh --spec 'x where 1 <= x <= 1e9' {flags}"));
+    let result = dir.run(&format!("fuzz custom sol.sh --spec 'x where 1 <= x <= 1000' {flags}"));
     assert_eq!(result.exits(1).json()["failure"]["input"], "778\n");
 
     dir.write("chatty.sh", "read x; echo $x; echo $x\n").write("right.sh", "read x; echo $x\n");

@@ -82,6 +82,14 @@ fn a_case_that_always_fails_shrinks_to_the_fewest_values() {
 }
 
 #[test]
+fn few_edges_among_many_vertices_have_few_candidates() {
+    let spec =
+        spec("n m; repeat m { u v } where 2 <= n <= 1e5; m = 1; 1 <= u, v <= n; simple(u, v)");
+    let shrinker = Shrinker::new(&spec, spec.read(b"5000 1\n7 4999\n").unwrap());
+    assert!(shrinker.candidates().count() < 400);
+}
+
+#[test]
 fn a_damaged_case_is_refused_at_the_damaged_line() {
     let mut rng = Rng::new("test", 2, 0);
     for (source, spec) in varied_specs() {

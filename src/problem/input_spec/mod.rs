@@ -36,7 +36,7 @@ pub enum ReferenceScope {
 }
 
 impl InputSpec {
-    /// The problem's other programs must be in place. A generator that it has is kept.
+    /// The problem's other programs must be in place. A generator program is kept.
     pub fn add_to(mut problem: Problem, spec: Spec, scope: ReferenceScope) -> Problem {
         let narrower = match &scope {
             ReferenceScope::Within(narrower) => Some(narrower),
@@ -49,7 +49,9 @@ impl InputSpec {
         if let Some(answers) = &answers {
             problem.evaluator = Arc::clone(answers).guard(problem.evaluator);
         }
-        problem.generator.get_or_insert_with(|| Box::new(Arc::clone(&cases)));
+        if problem.generator.as_ref().is_none_or(|generator| generator.program().is_none()) {
+            problem.generator = Some(Box::new(Arc::clone(&cases)));
+        }
         problem.validator = Some(Box::new(spec.clone()));
         problem.shrinker = Some(Box::new(SpecShrinker::new(&spec)));
         problem.input_spec = Some(Arc::new(Self { spec, cases, answers }));

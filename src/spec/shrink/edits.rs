@@ -92,13 +92,17 @@ impl<'a> Subject<'a> {
         };
         self.spec.vars_with(Role::Size).flat_map(move |var| {
             let counted = move |row| (var, row, Drop::item_count(self.spec, self.case, var, row));
-            self.rows(var).map(counted).filter(|&(_, _, items)| items > 0).take(max_rows)
+            let can_fall =
+                move |&row: &usize| self.case.get(var, row) > Some(self.spec.domains[var].lo);
+            let rows = self.rows(var).filter(can_fall);
+            rows.map(counted).filter(|&(_, _, items)| items > 0).take(max_rows)
         })
     }
 
     /// Halves of `0..length`, then quarters, and so on down to single items; the last part first.
     fn parts(self, length: usize) -> impl Iterator<Item = Range<usize>> + Send + 'a {
-        let max_parts = if self.is_within(MAX_VALUES_FOR_SINGLE_EDITS) {
+        // A graph may have many vertices and few values.
+        let max_parts = if self.values.max(length) <= MAX_VALUES_FOR_SINGLE_EDITS {
             usize::MAX
         } else {
             MAX_PARTS_OF_LARGE_CASE
@@ -127,7 +131,9 @@ impl<'a> Subject<'a> {
 
     /// Drops one item, and lets the rest make up for it.
     fn drop_with_repair(self) -> Edits<'a> {
-        let counts = self.counts().filter(move |_| self.is_within(MAX_VALUES_FOR_SINGLE_EDITS));
+        let counts = self
+            .counts()
+            .filter(move |&(.., items)| self.values.max(items) <= MAX_VALUES_FOR_SINGLE_EDITS);
         Box::new(counts.flat_map(move |(count, row, items)| {
             let edit =
                 move |part, repair| Edit::Drop(Drop { count, row, parts: [part, 0..0], repair });
@@ -144,9 +150,11 @@ impl<'a> Subject<'a> {
 
     /// Some failures survive only if two items go at once, such as a pair of brackets.
     fn drop_pairs(self) -> Edits<'a> {
-        let counts = self.counts().filter(move |_| self.is_within(MAX_VALUES_FOR_PAIRS));
+        let counts = self
+            .counts()
+            .filter(move |&(.., items)| self.values.max(items) <= MAX_VALUES_FOR_PAIRS);
         Box::new(counts.flat_map(move |(count, row, items)| {
-            let pairs = (0..items.min(MAX_VALUES_FOR_PAIRS)).flat_map(|second| {
+            let pairs = (0..items).flat_map(|second| {
                 (0..second).map(move |first| [first..first + 1, second..second + 1])
             });
             pairs.map(move |parts| Edit::Drop(Drop { count, row, parts, repair: Repair::Renumber }))
