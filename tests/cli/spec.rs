@@ -73,9 +73,8 @@ fn a_time_out_past_the_brute_force_is_reported_with_its_shape_and_can_be_rerun()
 
 #[test]
 fn a_time_out_that_comes_from_the_size_is_not_shrunk_towards_the_limit() {
-    // Half of the list takes half of the limit, and less than that would loop for ever.
-    let dir =
-        with_program("while (n != 100000 || clock() < CLOCKS_PER_SEC / 4) if (n < 99) break;");
+    // A part of the list is slow but passes. The shrinker must stop there, before the half.
+    let dir = with_program("while (n >= 100000 || (n > 9999 && clock() < CLOCKS_PER_SEC / 4));");
     dir.write("gen.sh", "echo 200000; yes 1 | head -200000 | paste -sd ' '\n");
     let (result, input) = failure(&dir, "--gen gen.sh --time-limit 0.5");
     assert_eq!((&result["verdict"], input.lines().next()), (&"TLE".into(), Some("200000")));

@@ -13,7 +13,8 @@ use crate::spec::{Extent, Spec};
 /// After so many rejected cases in a row, nearly none can be valid.
 const MAX_REJECTED: u64 = 500;
 const MAX_UNMET: u64 = 4;
-/// A rejected case is drawn anew this often. After that, one of any shape takes its turn.
+/// A rejected case is drawn anew this often. After that, one of any shape takes its turn, with a
+/// cap on its size that grows with each attempt.
 const REDRAWS: u64 = 3;
 /// From this index on, the schedule has only cases of random shapes, most of them small.
 const RANDOM_INDICES: u64 = 1 << 32;
@@ -61,14 +62,12 @@ impl Cases {
         Ok(Ok(case))
     }
 
-    fn draw(&self, seed: u64, index: u64) -> Result<Generated, Unmet> {
+    fn draw(&self, seed: u64, index: u64, caps: Extent) -> Result<Generated, Unmet> {
         // Each generator runs through its own schedule, and most cases should have an answer.
         match &self.narrower {
-            Some(narrower) if index % 4 < 3 => {
-                narrower.case(seed, index - index / 4, Extent::UNLIMITED)
-            }
-            Some(_) => self.generator.case(seed, index / 4, Extent::UNLIMITED),
-            None => self.generator.case(seed, index, Extent::UNLIMITED),
+            Some(narrower) if index % 4 < 3 => narrower.case(seed, index - index / 4, caps),
+            Some(_) => self.generator.case(seed, index / 4, caps),
+            None => self.generator.case(seed, index, caps),
         }
     }
 
@@ -86,12 +85,14 @@ impl Cases {
         let (mut unmet_count, mut last_reason) = (0, String::new());
         for attempt in 0..MAX_REJECTED {
             let seed = seed.wrapping_add(attempt << 40);
-            let index = if attempt < REDRAWS {
-                index
-            } else {
-                index.wrapping_mul(MAX_REJECTED).wrapping_add(RANDOM_INDICES + attempt)
+            let (index, size) = match attempt {
+                ..REDRAWS => (index, u64::MAX),
+                _ => (
+                    index.wrapping_mul(MAX_REJECTED).wrapping_add(RANDOM_INDICES + attempt),
+                    attempt * attempt,
+                ),
             };
-            match self.draw(seed, index) {
+            match self.draw(seed, index, Extent { size, ..Extent::UNLIMITED }) {
                 Ok(generated) => match self.filter(worker, generated)? {
                     Ok(case) => return Ok(case),
                     Err(reason) => last_reason = reason,

@@ -120,7 +120,10 @@ impl<'a> Subject<'a> {
 
     fn drop_parts(self) -> Edits<'a> {
         Box::new(self.counts().flat_map(move |(count, row, items)| {
-            self.parts(items).flat_map(move |part| {
+            // A short start is cheap to run, and if it fails it saves many halvings.
+            let kept = (2..usize::BITS).map(|exponent| 1 << exponent);
+            let tails = kept.take_while(move |&kept| kept < items / 4).map(move |kept| kept..items);
+            tails.chain(self.parts(items)).flat_map(move |part| {
                 let repairs = Repair::basic(self.spec, count);
                 repairs.map(move |repair| {
                     Edit::Drop(Drop { count, row, parts: [part.clone(), 0..0], repair })
