@@ -165,7 +165,8 @@ fn an_interactive_problem_gets_its_hidden_input_from_a_spec() {
     assert_eq!(result.exits(1).json()["failure"]["input"], "778\n");
 
     dir.write("chatty.sh", "read x; echo $x; echo $x\n").write("right.sh", "read x; echo $x\n");
-    dir.write("interactor.sh", "echo 1; read x; read y; true\n").write("check.sh", "true\n");
+    dir.write("interactor.sh", "echo 1; echo 1 > \"$2\"; read x; read y; true\n")
+        .write("check.sh", "true\n");
     let flags = format!("{flags} --checker check.sh --reference right.sh --max-steps 1 --cases 1");
     dir.run(&format!("fuzz custom chatty.sh --spec 'x where 1 <= x <= 9' {flags}")).exits(1);
 }
