@@ -48,7 +48,7 @@ impl Runners {
         let key = Key {
             program: program.id(),
             warm_arguments: warm_spec.map(|_| arguments.len()),
-            cold_seconds: warm_spec.is_none().then(|| program.limits.cpu.as_secs()),
+            cold_seconds: warm_spec.is_none().then_some(program.limits.cpu.as_secs()),
         };
         let new = |runner| Lease { runner, key, runs: 0 };
         let mut lease = match (self.idle.iter().position(|idle| idle.key == key), warm_spec) {
