@@ -9,14 +9,14 @@ use crate::model::text::{counted, printable};
 
 pub fn details(inference: &Inference) -> String {
     let Inference { spec, invariants, examples, doubt, safe } = inference;
-    let heading = format!("spec, as inferred from {}", counted(*examples as u64, "input"));
+    let heading = format!("spec, as inferred from {}", counted(*examples as u64, "example"));
     let mut text = format!("{}\n    {}\n", styled(QUIET, &heading), printable(spec.as_bytes()));
     for invariant in invariants {
         text += &format!("    and {}\n", printable(invariant.as_bytes()));
     }
     text.push('\n');
     if let Some(doubt) = doubt {
-        let label = styled(DOUBTFUL, "no input went as low as this case:");
+        let label = styled(DOUBTFUL, "no example goes as low as this case:");
         text += &format!("{label} {}\n", printable(doubt.as_bytes()));
         text += &match safe {
             Some(safe) => format!(

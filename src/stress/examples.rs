@@ -11,6 +11,9 @@ use crate::run::Pool;
 const MAX_EXAMPLES: u64 = 300;
 /// For all the examples together, beside the failing input.
 const MAX_BYTES: u64 = 4 << 20;
+/// Past both of these, more examples would cost more time than they are worth.
+const ENOUGH_EXAMPLES: usize = 40;
+const ENOUGH_BYTES: u64 = 512 << 10;
 const MAX_GENERATING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
@@ -34,18 +37,27 @@ impl Examples {
             true => generate(pool, target, seed, MAX_GENERATING_TIME.min(time / 3)),
             false => others.iter().map(|case| TestCase::clone(case)).collect(),
         };
+        if !are_generated {
+            cases.sort_by_cached_key(size);
+        }
+        cases.truncate(useful_count(&cases));
         cases.sort_by_cached_key(size);
-        let mut total = 0_u64;
-        cases.retain(|case| {
-            total = total.saturating_add(size(case));
-            total <= MAX_BYTES
-        });
         Self { cases, are_generated }
     }
 }
 
 pub fn size(case: &TestCase) -> u64 {
     case.input.size().unwrap_or(u64::MAX)
+}
+
+/// How many of `cases`, from the first on, to infer from.
+fn useful_count<'c>(cases: impl IntoIterator<Item = &'c TestCase>) -> usize {
+    let mut total = 0_u64;
+    let is_useful = |&(index, case): &(usize, &TestCase)| {
+        total = total.saturating_add(size(case));
+        total <= if index < ENOUGH_EXAMPLES { MAX_BYTES } else { ENOUGH_BYTES }
+    };
+    cases.into_iter().enumerate().take_while(is_useful).count()
 }
 
 fn generate(pool: &mut Pool, target: &Target<'_>, seed: u64, time: Duration) -> Vec<TestCase> {
@@ -57,15 +69,11 @@ fn generate(pool: &mut Pool, target: &Target<'_>, seed: u64, time: Duration) -> 
         let case = target.generate(worker, generator, (seed, index), false)?;
         let mut cases = cases.lock().unwrap_or_else(PoisonError::into_inner);
         cases.insert(index, case);
-        Ok((cases.values().map(size).fold(0, u64::saturating_add) > MAX_BYTES).then_some(()))
+        Ok((useful_count(cases.values()) < cases.len()).then_some(()))
     });
     pool.deadline = deadline;
     // Only an unbroken run from the first case is the same for any number of workers.
     let cases = cases.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
-    let mut total = 0_u64;
-    let run = cases.zip(0..).take_while(|((index, case), expected)| {
-        total = total.saturating_add(size(case));
-        index == expected && total <= MAX_BYTES
-    });
+    let run = cases.zip(0..).take_while(|((index, _), expected)| index == expected);
     run.map(|((_, case), _)| case).collect()
 }

@@ -13,6 +13,7 @@ mod folder;
 mod fuzz;
 mod gradebook;
 mod harden;
+mod inference;
 mod interact;
 mod interactors;
 mod judge;

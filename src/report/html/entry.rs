@@ -68,6 +68,9 @@ impl<'a> Entry<'a> {
         self.notes.extend(shrunk_from.as_ref().map(|(_, size)| format!("shrunk from {size}")));
         let caveat = "unvalidated: the shrunk case may break the constraints";
         self.notes.extend(counterexample.is_unvalidated.then(|| caveat.to_owned()));
+        let doubt =
+            counterexample.inference.as_ref().and_then(|inference| inference.doubt.as_ref());
+        self.notes.extend(doubt.map(|doubt| format!("no example goes as low: {doubt}")));
         let stopped = "shrinking was stopped, so a smaller case may fail too";
         self.notes.extend(counterexample.is_unfinished.then(|| stopped.to_owned()));
         self.notes.extend(is_flaky.then(|| "flaky: it does not fail every time".to_owned()));

@@ -1,5 +1,6 @@
 //! All that is learnt from the samples under one layout, and its text as a spec.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::invariants::{self, Invariant};
@@ -33,8 +34,11 @@ impl<'a> Analysis<'a> {
         Some(Self { layout, table, invariants, variables, structure, properties })
     }
 
-    pub fn row_rule_count(&self) -> usize {
-        self.structure.row_rule_count(&self.variables)
+    /// A line that is taken for a row breaks the rules of the rows, or adds to their characters.
+    pub fn looseness(&self) -> impl Ord + use<> {
+        let strings = self.variables.iter().filter(|v| v.kind != Kind::Integer);
+        let characters: usize = strings.map(|string| string.characters().len()).sum();
+        (Reverse(self.structure.row_rule_count(&self.variables)), characters)
     }
 
     /// The spec with the rules that have at least so much evidence, or with none.

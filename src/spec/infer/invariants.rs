@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::containers::Container;
 use super::layout::{Column, Group, Id, Table};
 use super::rules::MANY_VALUES;
 use super::sample::count;
@@ -18,8 +19,7 @@ pub struct Invariant {
 
 enum Check {
     Values(Id, Property),
-    /// Queries of the first kind are never ahead of those of the second, as with `pop` and `push`.
-    Follows(String, String),
+    Queries(Container),
 }
 
 enum Property {
@@ -45,22 +45,12 @@ pub fn find(variables: &[Variable], table: &Table) -> Vec<Invariant> {
         };
         holding.map(invariant).collect::<Vec<_>>()
     };
-    variables.iter().flat_map(of_variable).chain(query_orders(table)).collect()
-}
-
-fn query_orders(table: &Table) -> Vec<Invariant> {
-    let queries = || table.query_kinds.iter().flatten().copied();
-    let kinds: BTreeSet<&str> = queries().collect();
-    let is_common = |kind: &&&str| queries().filter(|query| query == *kind).count() >= 3;
-    let pairs = kinds
-        .iter()
-        .filter(is_common)
-        .flat_map(|a| kinds.iter().filter(move |b| a != *b).map(move |b| (*a, *b)));
-    let invariant = |(later, earlier): (&str, &str)| Invariant {
-        check: Check::Follows(later.to_owned(), earlier.to_owned()),
-        description: format!("each query {later} is matched by an earlier query {earlier}"),
+    let of_container = |container: Container| Invariant {
+        description: container.description(),
+        check: Check::Queries(container),
     };
-    pairs.map(invariant).filter(|invariant| invariant.holds(table)).collect()
+    let of_queries = Container::find(table).into_iter().map(of_container);
+    variables.iter().flat_map(of_variable).chain(of_queries).collect()
 }
 
 /// The properties of which there is enough to see that they would not hold by chance.
@@ -124,12 +114,7 @@ impl Invariant {
             Check::Values(id, property) => {
                 table.columns.get(*id).is_none_or(|column| property.holds(column))
             }
-            Check::Follows(later, earlier) => table.query_kinds.iter().all(|kinds| {
-                let step = |lead: usize, kind: &&str| {
-                    (lead + usize::from(kind == earlier)).checked_sub(usize::from(kind == later))
-                };
-                kinds.iter().try_fold(0, step).is_some()
-            }),
+            Check::Queries(container) => container.holds(table),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Infers a spec from sample inputs: first the layout, then each name's type, then what always holds.
 
 mod analysis;
+mod containers;
 mod invariants;
 mod layout;
 mod names;
@@ -10,8 +11,6 @@ mod sample;
 mod tests;
 mod variable;
 mod write;
-
-use std::cmp::Reverse;
 
 use self::analysis::Analysis;
 use self::invariants::Invariant;
@@ -51,7 +50,7 @@ pub fn infer(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
     let analyses = Layout::candidates(&samples)
         .into_iter()
         .filter_map(|layout| Analysis::new(layout, &samples));
-    let best = analyses.min_by_key(|analysis| Reverse(analysis.row_rule_count()));
+    let best = analyses.min_by_key(Analysis::looseness);
     best.and_then(Inferred::new).ok_or(Error::UnknownLayout)
 }
 
@@ -66,16 +65,16 @@ fn split(samples: &[impl AsRef<[u8]>]) -> Result<Vec<Sample<'_>>, Error> {
 
 impl Inferred {
     fn new(analysis: Analysis) -> Option<Self> {
-        // The language has limits, and reads a terminator by the rules, so it checks the result.
-        let parse = |text: &str| {
-            let spec = Spec::parse("the inferred spec", text).ok()?;
-            let accepts = |sample: &String| spec.read(sample.as_bytes()).is_ok();
-            analysis.table.normalized.iter().all(accepts).then_some(spec)
-        };
+        let parse = |text: &str| Spec::parse("the inferred spec", text).ok();
         let texts = Bounds::ALL.map(|bounds| analysis.text(bounds, bounds.least_evidence()));
         let draft = analysis.text(Bounds::Likely, Some(Evidence::Strong));
+        let specs: Vec<Spec> = texts.iter().map(|text| parse(text)).collect::<Option<_>>()?;
+        // The language has limits, and reads a terminator by the rules. The strictest spec shows both.
+        for sample in &analysis.table.normalized {
+            specs[Bounds::Seen as usize].read(sample.as_bytes()).ok()?;
+        }
         Some(Self {
-            specs: texts.iter().map(|text| parse(text)).collect::<Option<_>>()?,
+            specs,
             likely: texts[Bounds::Likely as usize].clone(),
             draft: parse(&draft).map(|_| draft)?,
             layout: analysis.layout,

@@ -8,6 +8,8 @@ use crate::spec::infer::variable::{Kind, Variable};
 /// A generator that starts from 2, 3 or 4 does so because the problem does. One that starts from 5
 /// or 1,000 just wants cases that are not trivial.
 const MAX_DELIBERATE_LEAST: i128 = 4;
+/// A size that is always this small is as likely the problem's least, and is easy to read anyway.
+const MAX_KEPT_SIZE: i128 = 3;
 
 /// How far below the samples a spec may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,17 +82,28 @@ impl Bounds {
         matches!(self, Self::Wide | Self::LayoutOnly)
     }
 
-    fn lowest(self, variable: &Variable, is_ordered: bool) -> i128 {
+    /// `orders` are those that name the variable.
+    fn lowest(self, variable: &Variable, orders: &[&Order]) -> i128 {
+        let is_steady = variable.is_constant() && variable.numbers.len() >= MANY_VALUES;
+        let is_fixed = match variable.kind {
+            Kind::Word => {
+                variable.is_constant() && variable.is_element() && variable.numbers.len() >= 3
+            }
+            _ if variable.is_size() => {
+                is_steady && variable.max <= MAX_KEPT_SIZE && !variable.counts_blocks
+            }
+            _ => is_steady && orders.is_empty(),
+        };
+        // A constant such as `k` must follow `n` down, but many problems demand that it is 2 or more.
+        let is_parameter = is_steady
+            && variable.is_value()
+            && orders.iter().all(|order| order.relation != Relation::Equal);
         let natural = variable.least_size.unwrap_or(1);
-        let is_fixed = variable.is_constant()
-            && match variable.kind {
-                Kind::Word => variable.is_element() && variable.numbers.len() >= 3,
-                _ => !variable.is_size() && !is_ordered && variable.numbers.len() >= MANY_VALUES,
-            };
         match self {
             _ if self.is_wide() && variable.kind == Kind::Word => 1,
             _ if self.is_wide() => variable.min.min(natural - 1),
             _ if is_fixed => variable.min,
+            _ if is_parameter => self.extend_down(&variable.numbers, 2),
             _ => self.extend_down(&variable.numbers, natural),
         }
     }
@@ -172,12 +185,9 @@ impl Writer<'_, '_> {
     }
 
     fn lowest(&self, variable: &Variable) -> i128 {
-        let is_ordered = self
-            .structure
-            .orders
-            .iter()
-            .any(|order| [order.low, order.high].contains(&variable.id));
-        self.bounds.lowest(variable, is_ordered)
+        let names_it = |order: &&Order| [order.low, order.high].contains(&variable.id);
+        let orders: Vec<_> = self.structure.orders.iter().filter(names_it).collect();
+        self.bounds.lowest(variable, &orders)
     }
 
     /// A size keeps a constant upper bound, so that no two names are bounded only by each other.

@@ -60,7 +60,7 @@ impl Structure {
         Self { orders: orders::find(variables, &graphs), graphs }
     }
 
-    /// How many rules tie the columns of a row together. A line that is taken for a row breaks them.
+    /// How many rules tie the columns of a row together.
     pub fn row_rule_count(&self, variables: &[Variable]) -> usize {
         let of_graph = |graph: &Graph| {
             1 + graph.rules(variables).len() + usize::from(graph.ordered_ends(variables).is_some())

@@ -19,7 +19,10 @@ pub fn rules(variable: &Variable, all: &[Variable], structure: &Structure) -> Ve
     });
     let inequality = next.and_then(|next| inequality(variable, next, structure));
     let sum = next.and_then(|next| sum_of_two(variable, next, all));
-    [shape, formula_bound(variable, all), inequality, sum].into_iter().flatten().collect()
+    [shape, formula_bound(variable, all), within_range(variable, all), inequality, sum]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn set(variable: &Variable) -> Option<Rule> {
@@ -87,6 +90,17 @@ fn sum_of_two(x: &Variable, y: &Variable, all: &[Variable]) -> Option<Rule> {
         (!is_implied && !n.counts_blocks && n.numbers.len() >= MANY_VALUES)
             .then(|| Rule::new(text, true))
     })
+}
+
+/// `k <= r-l+1`, as for the k-th value of a range.
+fn within_range(k: &Variable, all: &[Variable]) -> Option<Rule> {
+    let [l, r] = all[..k.id].last_chunk()?;
+    let is_row = [l, r, k].iter().all(|column| column.is_value() && column.is_in_step(k));
+    (is_row && k.numbers.len() >= MANY_VALUES && !k.is_constant()).then_some(())?;
+    let excess = l.pairs(r).zip(&k.numbers).map(|((l, r), k)| k - (r - l)).max()?;
+    let offset = if excess == 0 { String::new() } else { format!("{excess:+}") };
+    let text = format!("{} <= {}-{}{offset}", k.name, r.name, l.name);
+    (excess.abs() <= 1 && k.min >= 0).then(|| Rule::new(text, true))
 }
 
 /// The tightest of `n/2`, `2*n`, `n*m` and the like that the values come close to.

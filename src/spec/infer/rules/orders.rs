@@ -55,7 +55,12 @@ fn compare(low: &Variable, high: &Variable) -> Option<Order> {
     let comparison = Comparison::new(low, high)?;
     let order = |relation, evidence| Some(Order { low: low.id, high: high.id, relation, evidence });
     let are_words = low.kind == Kind::Word && high.kind == Kind::Word;
-    if comparison.max_gap == 0 && (!low.is_constant() || are_words) {
+    // If `10 10` always comes before ten rows, either may count them, so they go down together.
+    let may_count = low.is_size() != high.is_size()
+        && low.is_in_step(high)
+        && low.max > 1
+        && comparison.count >= MANY_VALUES;
+    if comparison.max_gap == 0 && (!low.is_constant() || are_words || may_count) {
         let evidence = Evidence::strong_if(comparison.count >= 3 || are_words);
         return order(Relation::Equal, evidence).filter(|_| low.id > high.id);
     }
@@ -105,7 +110,10 @@ impl<'v, 'a> Comparison<'v, 'a> {
         }
         if low.is_size() || !low.is_element() && high.is_element() {
             let is_near = self.min_gap <= 1 || low.is_in_step(high) && is_same_scale;
-            return (is_many && ranges_overlap && is_near).then_some(Evidence::Strong);
+            let reaches_limit = high.is_constant() && !low.is_constant() && self.min_gap == 0;
+            let evidence = Evidence::strong_if(ranges_overlap);
+            return (is_many && (ranges_overlap && is_near || reaches_limit && high.is_value()))
+                .then_some(evidence);
         }
         if low.is_in_step(high) {
             let is_range = high.id == low.id + 1 && self.count >= 5;

@@ -192,6 +192,56 @@ fn what_a_spec_cannot_say_is_kept_as_an_invariant() {
 }
 
 #[test]
+fn a_deque_is_neither_popped_nor_read_while_it_is_empty() {
+    let deque = inferred(|out| {
+        let mut size = 0;
+        for _ in 0..out.count(1..=12) {
+            let kind = out.int(1..=if size > 0 { 5 } else { 2 });
+            out.line(&[kind, 70][..if kind <= 2 { 2 } else { 1 }]);
+            size += [1, 1, -1, -1, 0][kind as usize - 1];
+        }
+    });
+    let deque = deque.unwrap();
+    assert!(
+        deque.invariants().eq(["before a query 3 or 4 or 5, more queries are 1 or 2 than 3 or 4"])
+    );
+    assert!(deque.keeps_invariants(b"3\n1 70\n5\n4\n"));
+    assert!(!deque.keeps_invariants(b"3\n1 70\n3\n4\n"));
+    assert!(!deque.keeps_invariants(b"3\n1 70\n3\n5\n"));
+}
+
+#[test]
+fn constants_go_down_with_care() {
+    let with_header = |header: [i64; 2]| {
+        likely(|out| {
+            out.line(&header);
+            out.list(header[0], 50..=52);
+        })
+    };
+    assert!(with_header([2, 99]).contains("n = 2; k = 99"), "{}", with_header([2, 99]));
+    assert!(with_header([10, 5]).contains("2 <= k <= n"), "{}", with_header([10, 5]));
+    assert!(with_header([10, 10]).contains("k = n"), "{}", with_header([10, 10]));
+    let limited = likely(|out| {
+        let length = out.int(1..=9) as usize;
+        out.line(&["a".repeat(length).as_str(), "9"]);
+    });
+    assert!(limited.contains("|s| <= k"), "{limited}");
+}
+
+#[test]
+fn a_rank_stays_within_its_range() {
+    let spec = likely(|out| {
+        for _ in 0..out.count(1..=5) {
+            let l = out.int(1..=30);
+            let r = out.int(l..=30);
+            let rank = out.int(1..=r - l + 1);
+            out.line(&[l, r, rank]);
+        }
+    });
+    assert!(spec.contains(" <= r-l+1"), "{spec}");
+}
+
+#[test]
 fn a_count_that_follows_an_unknown_formula_is_not_taken_to_be_free() {
     let outcome = inferred(|out| {
         let n = out.count(1..=6);
