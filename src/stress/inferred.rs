@@ -23,53 +23,48 @@ pub fn shrink_inferred(
     examples: &Examples,
     seed: u64,
 ) -> Result<Inference> {
-    let can_validate = oracle.target.problem.can_validate();
-    let mut inputs = vec![original.input.bytes()?];
-    for case in examples.cases.iter().filter(|case| case.name != original.name) {
-        inputs.push(case.input.bytes()?);
-    }
-    let mut inferred = infer::infer(&inputs);
-    if inferred.is_err() && inputs.len() > 1 {
-        if examples.are_generated {
-            let smaller = examples.cases.iter().take_while(|case| size(case) < size(original));
-            oracle.find(smaller, |&case| Some(case));
-        }
-        // One case fits many layouts, and the generator has just shown that none of them is right.
-        if can_validate || !examples.are_generated {
-            inputs = vec![best_input(oracle, original)?.into()];
-            inferred = infer::infer(&inputs);
-        }
-    }
-    let inferred = inferred?;
-
+    let (inferred, example_count) = infer_spec(oracle, original, examples)?;
     let mut inference = Inference {
         spec: inferred.summary(),
         invariants: inferred.invariants().map(str::to_owned).collect(),
-        examples: inputs.len(),
+        examples: example_count,
         doubt: None,
         safe: None,
     };
     let parse = |bounds, input: &[u8]| -> Option<Box<dyn Shrinkable>> {
         SpecShrinker::new(inferred.spec(bounds)).parse(inferred.normalize(input)?.as_bytes())
     };
-    if let Some(case) = parse(Bounds::Likely, &inputs[0]) {
-        match can_validate {
-            true => shrink(case, oracle, seed),
-            false => shrink(case, &mut WithInvariants { oracle, inferred: &inferred }, seed),
-        };
-    }
-    if can_validate {
-        for bounds in [Bounds::Wide, Bounds::LayoutOnly] {
+    // Edits gain the most, so all of them come before the search among fresh cases, which is slow.
+    if oracle.target.problem.can_validate() {
+        let stages = [Bounds::Likely, Bounds::Wide, Bounds::LayoutOnly];
+        for bounds in stages {
             if let Some(case) = parse(bounds, &best_input(oracle, original)?) {
                 descend(case, oracle);
             }
         }
-    } else if inputs.len() >= MIN_EXAMPLES_FOR_DOUBT && oracle.best.is_some() {
+        let best = best_input(oracle, original)?;
+        if let Some(case) = stages.into_iter().find_map(|bounds| parse(bounds, &best)) {
+            shrink(case, oracle, seed);
+        }
+        return Ok(inference);
+    }
+    let mut wants_safe = examples.cases.first().is_some_and(|first| size(first) <= MAX_SAFE_BYTES);
+    for tries_fresh_cases in [false, true] {
+        let Some(case) = parse(Bounds::Likely, &best_input(oracle, original)?) else { break };
+        let mut checked = WithInvariants { oracle, inferred: &inferred };
+        match tries_fresh_cases {
+            true => drop(shrink(case, &mut checked, seed)),
+            false => descend(case, &mut checked),
+        }
+        if example_count < MIN_EXAMPLES_FOR_DOUBT || oracle.best.is_none() {
+            continue;
+        }
         let violation = inferred.spec(Bounds::Seen).read(&best_input(oracle, original)?).err();
         inference.doubt = violation.map(|violation| violation.message);
-        let is_worth_showing = inference.doubt.is_some()
-            && examples.cases.first().is_some_and(|smallest| size(smallest) <= MAX_SAFE_BYTES);
-        if let Some(case) = parse(Bounds::Seen, &inputs[0]).filter(|_| is_worth_showing) {
+        if inference.doubt.is_some()
+            && std::mem::take(&mut wants_safe)
+            && let Some(case) = parse(Bounds::Seen, &original.input.bytes()?)
+        {
             let best = oracle.best.take();
             descend(case, &mut WithInvariants { oracle, inferred: &inferred });
             let safe = std::mem::replace(&mut oracle.best, best);
@@ -78,7 +73,37 @@ pub fn shrink_inferred(
                 safe.map(|(case, outcome)| CaseResult::new(problem, Arc::new(case), outcome));
         }
     }
+    inference.safe.take_if(|_| inference.doubt.is_none());
     Ok(inference)
+}
+
+/// The spec, and how many inputs it is inferred from.
+fn infer_spec(
+    oracle: &mut ProgramOracle<'_>,
+    original: &TestCase,
+    examples: &Examples,
+) -> Result<(Inferred, usize)> {
+    let mut inputs = vec![original.input.bytes()?];
+    for case in examples.cases.iter().filter(|case| case.name != original.name) {
+        inputs.push(case.input.bytes()?);
+    }
+    let error = match infer::infer(&inputs) {
+        Ok(inferred) => return Ok((inferred, inputs.len())),
+        Err(error) => error,
+    };
+    if examples.are_generated {
+        let smaller = examples.cases.iter().take_while(|case| size(case) < size(original));
+        oracle.find(smaller, |&case| Some(case));
+    }
+    let best = best_input(oracle, original)?;
+    // One case fits many layouts, and a generator has just shown that none of them is right.
+    if oracle.target.problem.can_validate() {
+        Ok((infer::guess(&best)?, 1))
+    } else if !examples.are_generated && inputs.len() > 1 {
+        Ok((infer::infer(&[best])?, 1))
+    } else {
+        Err(error.into())
+    }
 }
 
 fn best_input(oracle: &ProgramOracle<'_>, original: &TestCase) -> Result<Vec<u8>> {

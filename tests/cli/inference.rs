@@ -89,9 +89,15 @@ fn a_case_below_all_that_the_generator_made_comes_with_one_that_is_not() {
 #[test]
 fn without_a_layout_the_smallest_failure_of_the_generator_is_shown() {
     let triangle = "n = r(1, 30); print n; for (i = 1; i <= n; i++) { s = s (i > 1 ? \" \" : \"\") 77; print s }";
-    fuzz(&with_program("", "NR > 3"), triangle, "")
+    let dir = with_program("", "NR > 3");
+    fuzz(&dir, triangle, "")
         .prints("\n    3\n    77\n    77 77\n    77 77 77\n\n")
         .complains("layout of the input cannot be inferred; this is the smallest one");
+
+    let rows = "NR == 1 { n = $1; next } NF != NR - 1 || /0/ { bad = 1 }";
+    dir.write("valid.sh", format!("awk '{rows} END {{ exit bad || NR != n + 1 }}'\n"));
+    let five_rows = "5\n7\n7 8\n7 8 9\n7 8 9 6\n7 8 9 6 8\n";
+    judge(&dir, five_rows, "--validator valid.sh").prints("\n    3\n    1\n    1 1\n    1 1 1\n");
 }
 
 #[test]

@@ -24,9 +24,6 @@ impl<'a> Analysis<'a> {
     pub fn new(layout: Layout, samples: &[Sample<'a>]) -> Option<Self> {
         let mut table = layout.read(samples)?;
         let mut variables = variable::declare(&layout, &mut table);
-        if has_hidden_count(&variables, &table) {
-            return None;
-        }
         let structure = Structure::find(&mut variables);
         names::assign(&mut variables, &structure);
         let properties = rules::properties(&variables, &structure);
@@ -66,33 +63,38 @@ impl<'a> Analysis<'a> {
         }
         lines.join("\n") + "\n"
     }
-}
 
-/// Whether a count that seems free follows from an earlier value or from the number of its row, by a
-/// formula that the search does not know. Dropping items would then break the layout.
-fn has_hidden_count(variables: &[Variable], table: &Table) -> bool {
-    let scalars = || variables.iter().filter(|v| v.kind == Kind::Integer && !v.is_list());
-    let header: Vec<_> = scalars().filter(|scalar| scalar.site.scope.is_empty()).collect();
-    let repeats = || table.unprinted_repeats.iter().map(|&(_, times)| times);
-    let header_values = (0..table.normalized.len())
-        .map(|index| header.iter().map(|scalar| scalar.numbers[index]).collect::<Vec<_>>());
-    let hides_length = |list: &Variable| {
-        let column = &list.column;
-        let lengths =
-            || Group::split(&column.lists, &column.tokens).map(|(p, list)| (p, list.len()));
-        let steps = lengths().zip(lengths().skip(1)).filter(|((_, a), (_, b))| a.abs_diff(*b) == 1);
-        let pairs = column.lists.len().saturating_sub(column.repeats.len());
-        let is_triangle = list.site.rows.is_some() && pairs >= 2 && steps.count() >= pairs;
-        is_triangle
-            || scalars().filter(|scalar| list.sees(scalar)).any(|scalar| {
-                determines(
-                    lengths().map(|(position, length)| (list.lookup(scalar, position), length)),
-                )
-            })
-    };
-    determines(header_values.zip(repeats()))
-        || header.iter().any(|scalar| determines(scalar.numbers.iter().zip(repeats())))
-        || variables.iter().filter(|v| v.site.length == Some(Count::Unprinted)).any(hides_length)
+    /// Whether a count that seems free follows from an earlier value or from the number of its row, by
+    /// a formula that the search does not know. Dropping items would then break the layout.
+    pub fn has_hidden_count(&self) -> bool {
+        let Self { variables, table, .. } = self;
+        let scalars = || variables.iter().filter(|v| v.kind == Kind::Integer && !v.is_list());
+        let header: Vec<_> = scalars().filter(|scalar| scalar.site.scope.is_empty()).collect();
+        let repeats = || table.unprinted_repeats.iter().map(|&(_, times)| times);
+        let header_values = (0..table.normalized.len())
+            .map(|index| header.iter().map(|scalar| scalar.numbers[index]).collect::<Vec<_>>());
+        let hides_length = |list: &Variable| {
+            let column = &list.column;
+            let lengths =
+                || Group::split(&column.lists, &column.tokens).map(|(p, list)| (p, list.len()));
+            let steps =
+                lengths().zip(lengths().skip(1)).filter(|((_, a), (_, b))| a.abs_diff(*b) == 1);
+            let pairs = column.lists.len().saturating_sub(column.repeats.len());
+            let is_triangle = list.site.rows.is_some() && pairs >= 2 && steps.count() >= pairs;
+            is_triangle
+                || scalars().filter(|scalar| list.sees(scalar)).any(|scalar| {
+                    determines(
+                        lengths().map(|(position, length)| (list.lookup(scalar, position), length)),
+                    )
+                })
+        };
+        determines(header_values.zip(repeats()))
+            || header.iter().any(|scalar| determines(scalar.numbers.iter().zip(repeats())))
+            || variables
+                .iter()
+                .filter(|v| v.site.length == Some(Count::Unprinted))
+                .any(hides_length)
+    }
 }
 
 /// Whether equal keys go with equal counts, often enough to tell, although the counts vary.

@@ -46,12 +46,22 @@ pub struct Inferred {
 }
 
 pub fn infer(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
+    infer_if(samples, |analysis| !analysis.has_hidden_count())
+}
+
+/// For use with a validator, which refuses the edits that break a count of unknown formula.
+pub fn guess(sample: &[u8]) -> Result<Inferred, Error> {
+    infer_if(&[sample], |_| true)
+}
+
+fn infer_if(
+    samples: &[impl AsRef<[u8]>],
+    is_usable: fn(&Analysis) -> bool,
+) -> Result<Inferred, Error> {
     let samples = split(samples)?;
-    let analyses = Layout::candidates(&samples)
-        .into_iter()
-        .filter_map(|layout| Analysis::new(layout, &samples));
-    let best = analyses.min_by_key(Analysis::looseness);
-    best.and_then(Inferred::new).ok_or(Error::UnknownLayout)
+    let layouts = Layout::candidates(&samples).into_iter();
+    let analyses = layouts.filter_map(|layout| Analysis::new(layout, &samples)).filter(is_usable);
+    analyses.min_by_key(Analysis::looseness).and_then(Inferred::new).ok_or(Error::UnknownLayout)
 }
 
 fn split(samples: &[impl AsRef<[u8]>]) -> Result<Vec<Sample<'_>>, Error> {

@@ -140,8 +140,10 @@ impl Context<'_, '_, '_> {
         let is_narrow = self.lines.iter().all(|(line, _)| line.tokens.len() <= 3);
         let priced = |(cost, formula): (Cost, Formula)| {
             let is_square = self.rows.is_some_and(|rows| rows.uses(formula.name));
-            let is_odd =
-                before > 0 && (formula.name < self.next_id || is_narrow && self.rows.is_some());
+            // `k l r a[k]` is two kinds of query, 0 and 1.
+            let is_kind = before > 2 && formula.name == self.next_id;
+            let is_odd = is_kind
+                || before > 0 && (formula.name < self.next_id || is_narrow && self.rows.is_some());
             let is_unusual =
                 is_square && is_narrow || self.rows.is_some() && formula.form != Form::Same;
             let square = if is_unusual { UNUSUAL_MATRIX } else { 0 };

@@ -29,7 +29,7 @@ fn lists_matrices_and_strings_find_their_lengths() {
     assert_eq!(layout(&["3\n9 8 9 7 9 6\n", "1\n5 5\n"]), "n; a[2*n]");
     assert_eq!(layout(&["2 4\n9 2 3 4\n5 6 7 8\n"]), "n m; a[n][m]");
     assert_eq!(layout(&["3 3\n...\n.#.\n.##\n"]), "h w; g[h][w]");
-    assert_eq!(layout(&["2 4 4\nLRRL\n..#.\n#...\n"]), "h w k; s[w]; g[h][w]");
+    assert_eq!(layout(&["2 9 9\nLRRLLRRLL\n..#......\n#........\n"]), "h w k; s[w]; g[h][w]");
     assert_eq!(layout(&["6\n100110\n"]), "n; s[n]");
     assert_eq!(layout(&["3\n2 8 9\n0\n3 7 7 9\n"]), "n; repeat n { k a[k] }");
 }
@@ -42,6 +42,7 @@ fn tests_queries_and_terminators_are_recognised() {
         layout(&["3\nadd 9 8\nask 77\nadd 20 9\n"]),
         r#"n; repeat n { either { "add" x y } or { "ask" z } }"#
     );
+    assert!(layout(&["4\n0 9 8\n1 7 7 9\n1 9 9 8\n0 8 8\n"]).contains("either { 0 x y } or { 1 "));
     assert_eq!(layout(&["50 7\n11 19\n30 4\n8 80\n9 6\n0 0\n"]), "repeat 1..5 { x y }; 0 0");
 }
 
