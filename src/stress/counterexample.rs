@@ -18,6 +18,7 @@ use crate::model::text::counted;
 use crate::model::{Interrupted, Limits, MIB, Verdict};
 use crate::problem::{AnswerUse, Problem, TestCase};
 use crate::run::Pool;
+use crate::spec::infer;
 
 const MAX_REPEATS: u32 = 8;
 /// A larger input is reported as it is.
@@ -205,15 +206,17 @@ fn obstacle(problem: &Problem, failure: &CaseResult) -> Option<&'static str> {
         AnswerUse::Required => failure.outcome.verdict == Verdict::WrongAnswer,
         _ => answer.as_ref().is_some_and(|answer| !answer.is_blank()),
     };
-    let default = &problem.default_options;
+    let (default, size) = (&problem.default_options, input.size().unwrap_or(0));
     if problem.reference.is_none() && uses_answer && !is_valid_by_construction {
         Some("a smaller case needs a new answer, so give --reference")
     } else if (&options.arguments, &options.checkers, &options.files)
         != (&default.arguments, &default.checkers, &None)
     {
         Some("it has arguments or files that a smaller case would lack")
+    } else if problem.shrinker.is_none() && size > infer::MAX_BYTES as u64 {
+        Some("it is larger than 16 MiB, so give --spec")
     } else {
-        input.size().is_ok_and(|size| size > MAX_SHRUNK_BYTES).then_some("it is larger than 64 MiB")
+        (size > MAX_SHRUNK_BYTES).then_some("it is larger than 64 MiB")
     }
 }
 

@@ -14,7 +14,6 @@ const MAX_BYTES: u64 = 4 << 20;
 /// Past both of these, more examples would cost more time than they are worth.
 const ENOUGH_EXAMPLES: usize = 40;
 const ENOUGH_BYTES: u64 = 512 << 10;
-const MAX_GENERATING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Examples {
@@ -24,7 +23,7 @@ pub struct Examples {
 }
 
 impl Examples {
-    /// `others` if there are any, and otherwise what the generator prints in a part of `time`.
+    /// `others` if there are any, and otherwise what the generator prints in a third of `time`.
     pub fn collect(
         pool: &mut Pool,
         target: &Target<'_>,
@@ -34,7 +33,7 @@ impl Examples {
     ) -> Self {
         let are_generated = others.is_empty() && target.problem.generator.is_some();
         let mut cases = match are_generated {
-            true => generate(pool, target, seed, MAX_GENERATING_TIME.min(time / 3)),
+            true => generate(pool, target, seed, time / 3),
             false => others.iter().map(|case| TestCase::clone(case)).collect(),
         };
         if !are_generated {

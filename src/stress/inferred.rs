@@ -87,7 +87,10 @@ fn infer_spec(
     for case in examples.cases.iter().filter(|case| case.name != original.name) {
         inputs.push(case.input.bytes()?);
     }
-    let error = match infer::infer(&inputs) {
+    let can_validate = oracle.target.problem.can_validate();
+    let infer =
+        |inputs: &[_]| if can_validate { infer::guess(inputs) } else { infer::infer(inputs) };
+    let error = match infer(&inputs) {
         Ok(inferred) => return Ok((inferred, inputs.len())),
         Err(error) => error,
     };
@@ -95,15 +98,11 @@ fn infer_spec(
         let smaller = examples.cases.iter().take_while(|case| size(case) < size(original));
         oracle.find(smaller, |&case| Some(case));
     }
-    let best = best_input(oracle, original)?;
     // One case fits many layouts, and a generator has just shown that none of them is right.
-    if oracle.target.problem.can_validate() {
-        Ok((infer::guess(&best)?, 1))
-    } else if !examples.are_generated && inputs.len() > 1 {
-        Ok((infer::infer(&[best])?, 1))
-    } else {
-        Err(error.into())
+    if inputs.len() == 1 || examples.are_generated && !can_validate {
+        return Err(error.into());
     }
+    Ok((infer(&[best_input(oracle, original)?.into()])?, 1))
 }
 
 fn best_input(oracle: &ProgramOracle<'_>, original: &TestCase) -> Result<Vec<u8>> {

@@ -96,8 +96,7 @@ fn without_a_layout_the_smallest_failure_of_the_generator_is_shown() {
 
     let rows = "NR == 1 { n = $1; next } NF != NR - 1 || /0/ { bad = 1 }";
     dir.write("valid.sh", format!("awk '{rows} END {{ exit bad || NR != n + 1 }}'\n"));
-    let five_rows = "5\n7\n7 8\n7 8 9\n7 8 9 6\n7 8 9 6 8\n";
-    judge(&dir, five_rows, "--validator valid.sh").prints("\n    3\n    1\n    1 1\n    1 1 1\n");
+    fuzz(&dir, triangle, "--validator valid.sh").prints("\n    3\n    1\n    1 1\n    1 1 1\n");
 }
 
 #[test]

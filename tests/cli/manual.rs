@@ -41,6 +41,11 @@ fn the_readmes_examples_print_what_it_shows() {
 }
 
 #[test]
+fn a_spec_is_drafted_as_shown() {
+    examples_hold("docs/shrinking.md");
+}
+
+#[test]
 fn shards_run_under_gnu_parallel() {
     needs!("parallel");
     examples_hold("docs/command-line.md");

@@ -50,8 +50,8 @@ pub fn infer(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
 }
 
 /// For use with a validator, which refuses the edits that break a count of unknown formula.
-pub fn guess(sample: &[u8]) -> Result<Inferred, Error> {
-    infer_if(&[sample], |_| true)
+pub fn guess(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
+    infer_if(samples, |_| true)
 }
 
 fn infer_if(
