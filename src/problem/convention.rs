@@ -51,15 +51,18 @@ pub enum Decision {
 impl Convention {
     /// A wrong guess shows as JE, since each convention's statuses mean nothing in the other.
     pub fn of_source(program: &Path) -> Result<Self> {
-        let text = source_text(program)?;
+        Ok(Self::declared_in(&source_text(program)?).unwrap_or(Self::Testlib))
+    }
+
+    pub fn declared_in(text: &str) -> Option<Self> {
         let has_any = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
         let is_testlib =
             has_any(&["registerTestlibCmd", "registerInteraction", "registerValidation"]);
         let is_kattis = || {
             has_any(&["judgemessage", "validate.h\"", "validation.h\"", "validator.h\""])
-                || exits_with_42(&text)
+                || exits_with_42(text)
         };
-        Ok(if !is_testlib && is_kattis() { Self::Kattis } else { Self::Testlib })
+        if is_testlib { Some(Self::Testlib) } else { is_kattis().then_some(Self::Kattis) }
     }
 
     /// The exit status for a wrong answer.

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use regex_lite::Regex;
 
 use super::case::TestCase;
-use super::convention::source_text;
+use super::convention::{Convention, source_text};
 use super::generator::{Generator, SEED_PLACEHOLDER, case_seed};
 use super::group::{Group, TestData};
 use crate::files::Content;
@@ -54,11 +54,11 @@ impl CaseSource {
     pub fn of(interactor: &Path, arguments: &[OsString]) -> Result<Self> {
         let text = source_text(interactor)?;
         let name = interactor.display();
+        let is_tool =
+            IS_TESTING_TOOL.is_match(&text) || IS_TESTING_TOOL.is_match(&name.to_string());
         // Such tools often exit with 0 after a wrong answer, so no verdict could rest on one.
         ensure!(
-            !(STARTS_PROGRAM.is_match(&text)
-                && (IS_TESTING_TOOL.is_match(&text)
-                    || IS_TESTING_TOOL.is_match(&name.to_string()))),
+            !(is_tool && STARTS_PROGRAM.is_match(&text)),
             "{name} is a testing tool that starts the program itself, so it cannot be the interactor\n\
              where its usage wants the program, give it `callbluff run a.cpp`; \
              or write an interactor that talks on its own stdin and stdout"
@@ -67,13 +67,18 @@ impl CaseSource {
             !IS_RANDOM.is_match(line) && (line.contains("index") || IS_CODE_JAM.is_match(&text))
         };
         let takes_seed = |line: &str| IS_RANDOM.is_match(line) && !SEEDS_ITSELF.is_match(line);
-        Ok(match PARSES_ARGUMENT.find(&text) {
+        // A convention fixes the arguments, whatever else the source has a branch for.
+        let parse =
+            PARSES_ARGUMENT.find(&text).filter(|_| Convention::declared_in(&text).is_none());
+        Ok(match parse {
             _ if arguments.iter().any(has_placeholder) => Self::Seed,
             Some(line) if is_code_jam(line.as_str()) => Self::TestNumber,
             Some(_) => Self::Seed,
             None if USES_ARGUMENTS.is_match(&text) && !text.lines().any(takes_seed) => Self::File,
             // Seeds would only repeat its one game.
-            None if !USES_ARGUMENTS.is_match(&text) && text.contains("Case #") => Self::TestNumber,
+            None if is_tool && !USES_ARGUMENTS.is_match(&text) && text.contains("Case #") => {
+                Self::TestNumber
+            }
             None => Self::FileOrSeed,
         })
     }

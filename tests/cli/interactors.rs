@@ -187,8 +187,11 @@ fn a_code_jam_judge_gets_a_test_number() {
         .exits(1)
         .prints("WA a.sh on test-set-1");
     dir.run("judge a.sh --case second.in").exits(1);
-    dir.write("one_game.sh", "echo 4; read half; [ $half = 2 ] || ! echo 'Case #1 failed' >&2");
-    dir.run("judge a.sh --interactor one_game.sh").exits(0).prints("passed 1 of 1");
+    dir.write(
+        "one_testing_tool.sh",
+        "echo 4; read half; [ $half = 2 ] || ! echo 'Case #1 failed' >&2",
+    );
+    dir.run("judge a.sh --interactor one_testing_tool.sh").exits(0).prints("passed 1 of 1");
     dir.write("second.in", "1 2\n")
         .run("judge a.sh --case second.in")
         .exits(2)
@@ -234,4 +237,15 @@ fn an_interactor_that_did_not_flush_is_suspected_and_its_line_is_not_shown_as_se
     assert_eq!(run.first_case()["explanation"].as_str().unwrap_or_default(), "");
     let run = duel("echo 8; read n; echo -1; exit 43", "read n; read n").rules("ILE", "deadlock");
     assert!(!run.stdout.contains("only after"), "{}", run.stdout);
+}
+
+#[test]
+fn an_interactor_that_follows_a_convention_is_called_by_it() {
+    let dir = TestDir::new();
+    dir.write("a.sh", HALVE).write("1.in", "8 4\n");
+    dir.write(
+        "i.sh",
+        "# was: int(argv[1])\nread n h < $1; echo $n; read m; [ $m = $h ] && exit 42",
+    );
+    dir.run("judge custom a.sh --case 1.in --interactor i.sh").exits(0);
 }
