@@ -30,6 +30,9 @@ struct Measurement {
     /// The longest run, and whose it was.
     slowest: Option<(Duration, String)>,
     warnings: Vec<String>,
+    /// Its cause may lie outside the files that the cache's key is made of.
+    #[serde(skip)]
+    has_judge_error: bool,
 }
 
 /// The least multiple of the resolution that leaves the slowest run its headroom.
@@ -52,13 +55,15 @@ pub fn derive(
         Some(_) => "kept from an earlier run; `verify --retime` measures it again",
         None => "--time-limit skips this timing",
     };
-    let Measurement { slowest, warnings } = match kept {
+    let Measurement { slowest, warnings, .. } = match kept {
         Some(kept) => kept,
         None => {
             let measurement = measure(problem, &timed, pool)?;
-            let draft = builder.cache.draft(true)?;
-            files::create(&draft.folder.join(CACHE_FILE), &serde_json::to_vec(&measurement)?)?;
-            builder.cache.keep(draft, &key);
+            if !measurement.has_judge_error {
+                let draft = builder.cache.draft(true)?;
+                files::create(&draft.folder.join(CACHE_FILE), &serde_json::to_vec(&measurement)?)?;
+                builder.cache.keep(draft, &key);
+            }
             measurement
         }
     };
@@ -141,15 +146,19 @@ fn measure(problem: &Problem, timed: &[Timed<'_>], pool: &mut Pool) -> Result<Me
         let unusable = pool.find(cases.iter(), |worker, case| {
             let outcome = problem.judge(worker, program, case)?;
             if outcome.verdict == Verdict::JudgeError {
-                return Ok(Some(format!("the judge failed on {}", case.name)));
+                return Ok(Some((true, &case.name)));
             }
             let _ = sender.send(outcome.usage.cpu);
             let is_endless =
                 outcome.verdict == Verdict::TimeLimit || outcome.usage.wall >= program.limits.wall;
-            Ok(is_endless.then(|| format!("it does not end on {}", case.name)))
+            Ok(is_endless.then_some((false, &case.name)))
         })?;
-        if let Some((_, why)) = unusable {
-            measurement.warnings.push(format!("{name} is not used for the time limit: {why}"));
+        if let Some((_, (is_judge_error, case))) = unusable {
+            let why = if is_judge_error { "the judge failed" } else { "it does not end" };
+            measurement.has_judge_error |= is_judge_error;
+            measurement
+                .warnings
+                .push(format!("{name} is not used for the time limit: {why} on {case}"));
         } else {
             let slowest = times.try_iter().max().map(|cpu| (cpu, (*name).to_owned()));
             measurement.slowest = measurement.slowest.max(slowest);

@@ -134,6 +134,15 @@ fn a_derived_limit_is_kept_until_its_inputs_change() {
 }
 
 #[test]
+fn a_timing_that_the_judge_failed_in_is_not_kept() {
+    let dir = with_submissions("validation: custom\n", &[("accepted/a.sh", DOUBLE_SH)]);
+    let mended = dir.path("mended");
+    dir.write("p/output_validators/v/run", format!("[ -e {} ] && exit 42", mended.display()));
+    dir.run("verify p").exits(3).complains("not used for the time limit");
+    dir.write("mended", "").run("verify p").exits(0).complains("s of submissions/accepted/a.sh");
+}
+
+#[test]
 fn a_solution_that_cannot_be_run_is_listed_and_fails_nothing() {
     let submissions =
         [("accepted/a.sh", DOUBLE_SH), ("accepted/b.py", "#!/usr/bin/env absentlang\n")];
