@@ -52,15 +52,14 @@ pub fn precompile(job: &str) -> Result<()> {
     let (languages, cache) = (Languages::load()?, Cache::open());
     let sources = std::slice::from_ref(source);
     let compilation = Compilation { language: languages.named(language)?, tool, sources, options };
-    // One at a time. A header that misses its turn is asked for again by the next compile.
+    // Read before the wait, which the source may not outlast.
+    let header = Header::of(&compilation).context("the source has changed")?;
     let root = cache.writable_root().context("the cache cannot be written")?;
     let lock = File::create(root.with_file_name("precompile.lock"))?;
-    lock.try_lock()?;
-    match Header::of(&compilation) {
-        Some(header) if header.find(&compilation, &cache).is_none() => {
-            header.make(&compilation, &cache)
-        }
-        _ => Ok(()),
+    lock.lock()?;
+    match header.find(&compilation, &cache) {
+        Some(_) => Ok(()),
+        None => header.make(&compilation, &cache),
     }
 }
 

@@ -77,6 +77,16 @@ fn folders_with_the_same_testlib_share_its_header() {
 }
 
 #[test]
+fn a_header_waits_its_turn_while_another_is_being_made() {
+    needs!("g++");
+    let dir = dir();
+    dir.write("a.cpp", format!("#include <bits/stdc++.h>\n{MAIN}"));
+    let hold_lock = "mkdir -p cache/callbluff; exec 9> cache/callbluff/precompile.lock; flock 9";
+    uses_one(&dir, &format!("{hold_lock}; judge a.cpp && judge a.cpp"), 0);
+    assert_eq!(headers(&dir), 1);
+}
+
+#[test]
 fn none_is_made_in_a_small_cache_or_when_told_not_to() {
     needs!("g++");
     let dir = dir();
