@@ -45,9 +45,12 @@ impl Names {
                 // Outside any class, the file's name gives the class's.
                 (0, "void" | "fun") if next == "main" => {
                     let stem = stem.replace(|next: char| !next.is_ascii_alphanumeric(), "_");
-                    let stem = format!("Main_{stem}");
+                    // Stack traces show this name. In Java it could clash with a keyword or a class.
+                    let can_stay = token == "fun" && stem.starts_with(char::is_alphabetic);
+                    let stem = if can_stay { stem } else { format!("Main_{stem}") };
+                    let usual = format!("{}{}Kt", stem[..1].to_uppercase(), &stem[1..]);
                     let class = match token {
-                        "fun" => jvm_name(source).map_or(format!("{stem}Kt"), str::to_owned),
+                        "fun" => jvm_name(source).map_or(usual, str::to_owned),
                         _ => stem.clone(),
                     };
                     return Self { stem, main_class: Some(package + &class) };
@@ -132,5 +135,11 @@ mod tests {
             let names = Names::of(source, "1A");
             assert_eq!((&*names.stem, names.main_class.as_deref()), (stem, Some(class)));
         }
+    }
+
+    #[test]
+    fn a_kotlin_file_keeps_a_name_that_the_compiler_accepts() {
+        let names = Names::of("fun main() {}", "a_b");
+        assert_eq!((&*names.stem, names.main_class.as_deref()), ("a_b", Some("A_bKt")));
     }
 }
