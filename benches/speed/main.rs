@@ -62,7 +62,7 @@ fn fuzzing() {
         let [ours, oj, bare] = medians(
             ROUNDS,
             [
-                &|| rate(&format!("froggie {given} -j 2")),
+                &|| rate(&format!("froggie {given} -j 2"), 2),
                 &|| peer::fuzz("./level", "./simulation", direct, count.min(600)),
                 &|| bare::runs(direct, count as u32, 2),
             ],
@@ -121,7 +121,7 @@ fn rest() {
         "bluff depth_first.cpp --max-size 5x5",
         "bluff depth_first.cpp",
     ] {
-        let [rate] = medians(3, [&|| rate(arguments)]);
+        let [rate] = medians(3, [&|| rate(arguments, 2)]);
         println!("fuzz {arguments}: {rate:.0} cases/s");
     }
     for (rounds, line) in [
@@ -158,9 +158,9 @@ fn medians<const N: usize>(rounds: usize, measures: [&dyn Fn() -> f64; N]) -> [f
     })
 }
 
-fn rate(arguments: &str) -> f64 {
-    let results =
-        document(&mut command(&format!("callbluff fuzz {arguments} --seed 1 --time 2 --json")));
+fn rate(arguments: &str, seconds: u32) -> f64 {
+    let line = format!("callbluff fuzz {arguments} --seed 1 --time {seconds} --json");
+    let results = document(&mut command(&line));
     assert_eq!(results["verdict"], "AC");
     results["cases"].as_f64().unwrap() / results["elapsed_s"].as_f64().unwrap()
 }

@@ -27,7 +27,7 @@ pub fn fuzz(language: &str, file: &str, peer_cases: usize) {
     };
     output(prepare);
     let [generator, reference] = ["gen.py", "brute.py"].map(|script| format!("{python} {script}"));
-    let ours = |cases: &str| rate(&format!("custom {file} --reference brute.py {cases} -j 2"));
+    let ours = |cases: &str| rate(&format!("custom {file} --reference brute.py {cases} -j 2"), 5);
     let [with_generator, with_spec, oj] = medians(
         3,
         [&|| ours("--gen gen.py"), &|| ours(&format!("--spec '{SPEC}'")), &|| {
