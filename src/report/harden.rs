@@ -106,9 +106,7 @@ fn status(submission: &SubmissionResult) -> &'static str {
 
 fn verdict_on_case(CaseResult { case, outcome, .. }: &CaseResult) -> String {
     let name = case.path.as_deref().map_or_else(|| one_line(case.name.as_bytes()), shown);
-    let score = outcome.score.filter(|_| outcome.verdict.is_accepted());
-    let result = score.map_or_else(|| verdict(outcome.verdict), |score| format!("score {score}"));
-    format!("{result} on {name}")
+    format!("{} on {name}", verdict(outcome.verdict))
 }
 
 fn shown(path: &Path) -> String {

@@ -47,10 +47,13 @@ pub fn print_programs(problem: &str, programs: &[ProgramResults]) -> Result<()> 
         interrupted: bool,
     }
     let interrupted = programs.iter().any(|program| program.was_interrupted);
+    // Scripts may count on the first entries being the programs that were run.
+    let mut programs: Vec<_> = programs.iter().collect();
+    programs.sort_by_key(|program| program.not_run.is_some());
     print(&Document {
         format: FORMAT,
         problem,
-        programs: programs.iter().map(program).collect(),
+        programs: programs.into_iter().map(program).collect(),
         interrupted,
     })
 }

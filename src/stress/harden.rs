@@ -137,13 +137,7 @@ fn examine(
     let build = Build::Ready(Box::new(program.clone()));
     let results = suite::judge(context, solution.name.clone(), &build, existing, FIRST_FAILURE)?;
     ensure!(!results.was_interrupted, Interrupted);
-    // With partial points, every case can be accepted and yet tell the solution apart.
-    let lowest_score = || {
-        let score = |result: &&CaseResult| result.outcome.score.unwrap_or(f64::INFINITY);
-        results.cases.iter().min_by(|one, other| score(one).total_cmp(&score(other)))
-    };
-    let lacks_points = results.lacks_points && solution.expected.is_failure();
-    match results.failures().next().or_else(|| lowest_score().filter(|_| lacks_points)) {
+    match results.failures().next() {
         Some(result) if result.outcome.verdict == Verdict::JudgeError => {
             let message = result.case.judge_error.as_ref().unwrap_or(&result.outcome.message);
             let (message, path) = (message.clone(), result.case.path.clone());
@@ -151,6 +145,13 @@ fn examine(
         }
         Some(result) => return Ok(Finding::AlreadyFails(result.clone())),
         None => {}
+    }
+    // A case that is accepted may still give it fewer points than the model solution gets.
+    if results.lacks_points
+        && solution.expected.is_failure()
+        && let Some(result) = failures(context, program, existing)?.into_iter().flatten().next()
+    {
+        return Ok(Finding::AlreadyFails(result));
     }
     if let Some(failure) = failures(context, program, found)?.into_iter().flatten().next() {
         return Ok(Finding::Fails(failure));

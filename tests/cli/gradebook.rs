@@ -37,7 +37,7 @@ fn every_submission_has_a_row_with_its_reason() {
         assert!(reason.contains(cause), "{reason}");
     }
     dir.run("judge custom s/ed.zip --case t").exits(0).complains("taken as one program");
-    let essay = &dir.shell(&format!("{judge} --json")).json()["programs"][3];
+    let essay = &dir.shell(&format!("{judge} --json")).json()["programs"][4];
     assert!(
         essay["verdict"].is_null() && essay["message"].as_str().unwrap().contains("di.docx"),
         "{essay}"

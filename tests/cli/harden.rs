@@ -114,6 +114,16 @@ fn a_model_solution_that_crashes_is_a_judge_error_with_its_case() {
 }
 
 #[test]
+fn points_that_the_model_solution_lacks_too_fail_nobody() {
+    needs!("python3");
+    let dir = package(&[("wrong_answer/zero", "max(a + [0])")]);
+    dir.write("p/problem.yaml", "type: scoring\nlimits:\n  time_limit: 5\n")
+        .write("p/data/testdata.yaml", "range: 0 100\n");
+    let run = dir.run(&format!("harden p --out new {SPEC} -s zero --json")).exits(0);
+    assert_eq!(program(&run, "zero")["result"], "killed");
+}
+
+#[test]
 fn it_says_what_it_lacks() {
     let dir = package(&[]);
     dir.run("harden p --out new").exits(2).complains("--spec");
