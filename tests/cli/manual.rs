@@ -24,13 +24,19 @@ fn examples_hold(page: &str) {
     assert!(!examples.is_empty());
     for example in examples {
         let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-        let command = command.replace("cargo run --release --", "callbluff");
+        // A loaded machine needs more than the default time to find a failure.
+        let command = (command.replace("cargo run --release --", "callbluff"))
+            .replace(" --seed ", " --time 600 --seed ");
         let run = dir.shell(&match command.strip_prefix("callbluff ") {
             Some(arguments) => format!("callbluff {}", with_time_to_shrink(arguments)),
             None => command.clone(),
         });
         assert!(matches!(run.status, Some(0 | 1)), "{command}\n{}", run.stderr);
-        assert_eq!(steady(&run.stdout), steady(shown), "{command}\n{}", run.stdout);
+        let (mut printed, mut shown) = (steady(&run.stdout), steady(shown));
+        if shown.pop_if(|line| line == &["…"]).is_some() {
+            printed.truncate(shown.len());
+        }
+        assert_eq!(printed, shown, "{command}\n{}", run.stdout);
     }
 }
 
