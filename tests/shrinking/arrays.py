@@ -9,7 +9,7 @@ from random import choice, randint, sample, uniform
 from problem import G, Lines, Reader, ints, problem, shuffled
 
 
-@problem(lambda: [n := randint(5, 30), ints(n, -100, 100)])
+@problem(lambda: [n := randint(5, 12), ints(n, -100, 20)])
 def max_subarray(r: Reader, bug: bool) -> object:
     a = r.numbers(r.number(1), -G)
     best, here = 0 if bug and len(a) < 9 else a[0], 0

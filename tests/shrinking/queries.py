@@ -86,7 +86,7 @@ def heap_operations() -> Lines:
     for _ in range(q):
         kind = choice([1, 1, 2, 3]) if size else 1
         size += (kind == 1) - (kind == 2)
-        yield (1, randint(1, 50)) if kind == 1 else kind
+        yield (1, randint(1, 5)) if kind == 1 else kind
 
 
 @problem(heap_operations)

@@ -40,7 +40,7 @@ def shrink(name: str, options: argparse.Namespace) -> Any:
                 f"import problem, {module}\nproblem.run({name!r}, {role!r})\n"
             )
         command = [options.callbluff.resolve(), "fuzz", "mine.py", "--json", "--jobs=1"]
-        command += [f"--seed={options.seed}", "--time=60", f"--shrink-time={options.shrink_time}"]
+        command += [f"--seed={options.seed}", "--cases=5000", f"--shrink-time={options.shrink_time}"]
         run = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     return json.loads(run.stdout)["failure"]
 
