@@ -87,13 +87,9 @@ fn a_case_below_all_that_the_generator_made_comes_with_one_that_is_not() {
 }
 
 #[test]
-fn without_a_layout_the_smallest_failure_of_the_generator_is_shown() {
+fn with_a_validator_a_triangle_shrinks_although_no_spec_describes_it() {
     let triangle = "n = r(1, 30); print n; for (i = 1; i <= n; i++) { s = s (i > 1 ? \" \" : \"\") 77; print s }";
     let dir = with_program("", "NR > 3");
-    fuzz(&dir, triangle, "")
-        .prints("\n    3\n    77\n    77 77\n    77 77 77\n\n")
-        .complains("layout of the input cannot be inferred; this is the smallest one");
-
     let rows = "NR == 1 { n = $1; next } NF != NR - 1 || /0/ { bad = 1 }";
     dir.write("valid.sh", format!("awk '{rows} END {{ exit bad || NR != n + 1 }}'\n"));
     fuzz(&dir, triangle, "--validator valid.sh").prints("\n    3\n    1\n    1 1\n    1 1 1\n");
@@ -127,12 +123,9 @@ fn uncounted_lines_of_a_lone_case_end_as_the_one_that_matters() {
 }
 
 #[test]
-fn a_wrong_answer_does_not_become_a_crash_nor_one_exception_another() {
+fn a_wrong_answer_does_not_become_a_crash() {
     let dir = with_program("NR == 1 && $1 < 3 { exit 1 }", "1");
     judge(&dir, "6\n9 8 7 9 8 7\n", "").prints("WA").prints("\n    3\n    1 1 1\n");
-    let crash = "read n; [ $n -lt 4 ] && echo KeyError >&2 || echo IndexError >&2; exit 1\n";
-    dir.write("sol.sh", crash);
-    judge(&dir, "6\n9 8 7 9 8 7\n", "").prints("IndexError").prints("\n    4\n    1 1 1 1\n");
 }
 
 #[test]

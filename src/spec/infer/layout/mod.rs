@@ -13,6 +13,9 @@ use self::matcher::Matcher;
 pub use self::table::{Column, Group, Table};
 use super::sample::{Sample, is_number};
 
+/// Each other order of the lines costs a pass over the samples.
+const MAX_SWAPS: usize = 3;
+
 /// Identifies a name. In a finished layout, names are numbered in the order of declaration.
 pub type Id = usize;
 
@@ -66,7 +69,7 @@ impl Class {
 }
 
 impl Layout {
-    /// The simplest layout that fits every sample, then one that fits equally well, if any does.
+    /// The simplest layout that fits every sample, then some that fit equally well.
     pub fn candidates(samples: &[Sample]) -> Vec<Self> {
         let plain = search::cheapest(samples);
         if plain.as_deref().is_none_or(ends_in_unprinted_repeat)
@@ -74,11 +77,11 @@ impl Layout {
         {
             return vec![terminated];
         }
-        let mut swapped = plain.clone();
-        swapped.take_if(|nodes| !swap_line_and_rows(nodes));
-        let finished = [plain, swapped]
+        let swapped = plain.as_deref().map(swaps).unwrap_or_default().into_iter().take(MAX_SWAPS);
+        let finished = plain
             .into_iter()
-            .filter_map(|nodes| queries::into_branches(nodes?, samples));
+            .chain(swapped)
+            .filter_map(|nodes| queries::into_branches(nodes, samples));
         finished.map(|nodes| Self { nodes, terminator: Vec::new() }).collect()
     }
 
@@ -153,22 +156,36 @@ fn ends_in_unprinted_repeat(nodes: &[Node]) -> bool {
     matches!(nodes.last(), Some(Node::Repeat(Count::Unprinted, _)))
 }
 
-/// A line `s t` beside rows `u v` may stand before them or after: only the values can tell.
-fn swap_line_and_rows(nodes: &mut [Node]) -> bool {
+/// The nodes with two neighbours swapped. A line `s t` or rows of queries `a b` may stand before
+/// rows `u v` or after them: only the values can tell.
+fn swaps(nodes: &[Node]) -> Vec<Vec<Node>> {
     let counts: Vec<Count> = nodes.iter().flat_map(Node::counts).collect();
     let is_plain =
         |item: &Item| item.length.is_none() && !counts.iter().any(|count| count.uses(item.id));
-    let index = nodes.array_windows().position(|pair| match pair {
-        [Node::Line(line), Node::Repeat(Count::Formula(_), body)]
-        | [Node::Repeat(Count::Formula(_), body), Node::Line(line)] => {
-            matches!(&body[..], [Node::Line(row)] if row.len() == line.len())
-                && line.iter().all(is_plain)
+    let width = |node: &Node| {
+        let rows = match node {
+            Node::Repeat(Count::Formula(_), body) => body,
+            _ => std::slice::from_ref(node),
+        };
+        let [Node::Line(items)] = rows else { return None };
+        items.iter().all(is_plain).then_some(items.len())
+    };
+    let mut results = Vec::new();
+    for (index, node) in nodes.iter().enumerate() {
+        if let Some(next) = nodes.get(index + 1)
+            && width(node).is_some_and(|own| width(next) == Some(own))
+            && [node, next].iter().any(|node| matches!(node, Node::Repeat(..)))
+        {
+            results.push(
+                [&nodes[..index], &[next.clone(), node.clone()], &nodes[index + 2..]].concat(),
+            );
         }
-        _ => false,
-    });
-    index.inspect(|&index| nodes.swap(index, index + 1)).is_some()
-        || nodes.iter_mut().any(|node| match node {
-            Node::Repeat(_, body) => swap_line_and_rows(body),
-            _ => false,
-        })
+        if let Node::Repeat(count, body) = node {
+            let around = |body| {
+                [&nodes[..index], &[Node::Repeat(*count, body)], &nodes[index + 1..]].concat()
+            };
+            results.extend(swaps(body).into_iter().map(around));
+        }
+    }
+    results
 }

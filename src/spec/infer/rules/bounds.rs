@@ -120,11 +120,9 @@ impl Bounds {
             ((max - min + 1) as f64 / (max - natural + 1) as f64).powf(numbers.len() as f64);
         let is_deliberate =
             min <= MAX_DELIBERATE_LEAST && min < max && numbers.len() >= MANY_VALUES;
-        if min < max && chance > 0.001 || self != Self::Seen && !is_deliberate {
-            natural
-        } else {
-            min
-        }
+        // Stopping at 2 by mistake costs little, so that takes less evidence.
+        let is_chance = min < max && chance > if is_deliberate { 0.5 } else { 0.001 };
+        if is_chance || self != Self::Seen && !is_deliberate { natural } else { min }
     }
 }
 

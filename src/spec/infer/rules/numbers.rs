@@ -28,7 +28,9 @@ pub fn rules(variable: &Variable, all: &[Variable], structure: &Structure) -> Ve
 fn set(variable: &Variable) -> Option<Rule> {
     let size = variable.few_tokens().filter(|_| variable.is_value())?.len();
     let values: BTreeSet<_> = variable.numbers.iter().collect();
-    let has_gaps = (size as i128) <= variable.max - variable.min;
+    let missing = variable.max - variable.min + 1 - size as i128;
+    // Of many indices, a rare one may be missing by chance.
+    let has_gaps = missing > if size > 3 { size as i128 / 3 } else { 0 };
     let values: Vec<_> = values.iter().map(ToString::to_string).collect();
     let text = format!("{} in {{{}}}", variable.name, values.join(", "));
     (has_gaps && variable.numbers.len() >= 10 * size).then(|| Rule::new(text, true))

@@ -146,6 +146,21 @@ fn a_pair_after_the_edges_is_not_taken_for_an_edge() {
 }
 
 #[test]
+fn queries_are_told_from_the_edges_of_a_tree_in_either_order() {
+    for tree_is_first in [true, false] {
+        let spec = likely(|out| {
+            let [n, q] = [out.int(4..=12), out.int(1..=6)];
+            out.line(&[n, q]);
+            let mut blocks = [out.tree(n), (0..q).map(|_| out.ints(2, 1..=n)).collect()];
+            blocks.rotate_left(usize::from(!tree_is_first));
+            blocks.iter().flatten().for_each(|row| out.line(row));
+        });
+        assert!(spec.contains("tree(u, v)"), "{spec}");
+        assert_eq!(spec.contains("{ u v } where"), !tree_is_first, "{spec}");
+    }
+}
+
+#[test]
 fn lists_get_their_rules() {
     let spec = likely(|out| {
         let n = 2 * out.int(1..=5);
