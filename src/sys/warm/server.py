@@ -42,7 +42,7 @@ def set_up_site() -> None:
 def preload(source: bytes, folder: str) -> None:
     """Imports what the script will, unless a file in its folder would take a module's place."""
     before = set(sys.modules)
-    for line in source.decode().splitlines():
+    for line in source.decode().lstrip("\ufeff").splitlines():
         for statement in line.partition("#")[0].split(";"):
             words = statement.replace(",", " ").replace("(", " ").replace(")", " ").split()
             if words[:1] == ["import"]:
