@@ -11,7 +11,7 @@ use super::inferred::shrink_inferred;
 use super::oracle::ProgramOracle;
 use super::saved;
 use super::shrink::{Oracle, shrink};
-use super::target::{Failure, SLOW_RUN, Target};
+use super::target::{Failure, SLOW_RUN, Target, is_slow};
 use crate::build::Program;
 use crate::judge::{CaseResult, Counterexample, Inference};
 use crate::model::text::counted;
@@ -147,7 +147,7 @@ fn reduce(
         Some(_) => Examples::default(),
         None => Examples::collect(pool, target, other_cases, seed, time),
     };
-    if failure.outcome.usage.wall >= SLOW_RUN {
+    if is_slow(&failure.outcome) {
         target.stay_cold();
     }
     let relaxed = with_margin(target.program, failure.outcome.verdict);

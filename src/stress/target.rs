@@ -52,13 +52,15 @@ impl<'a> Target<'a> {
         listener: &'a dyn Listener,
         may_warm: bool,
     ) -> Self {
+        // An audit of what can only start cold would just run it twice.
+        let has_server = program.warm_spec().is_some() || !problem.evaluator.programs().is_empty();
         Self {
             problem,
             program,
             name,
             listener,
             shown_warnings: Mutex::default(),
-            is_warm: [may_warm; 3].map(AtomicBool::new),
+            is_warm: [may_warm, may_warm, may_warm && has_server].map(AtomicBool::new),
         }
     }
 
@@ -199,11 +201,7 @@ impl<'a> Target<'a> {
             self.end_warm_starts(Step::Prepare);
         }
         let verdict = |worker: &mut Worker| Ok(self.judge(worker, case)?.verdict);
-        let is_quick = match outcome.verdict {
-            Verdict::WrongAnswer | Verdict::RunTimeError => outcome.usage.cpu < SLOW_RUN,
-            _ => outcome.usage.wall < SLOW_RUN,
-        };
-        if (outcome.verdict.is_accepted() || is_quick)
+        if (outcome.verdict.is_accepted() || !is_slow(outcome))
             && self
                 .if_warm(worker, Step::Judge, verdict)?
                 .is_some_and(|warm| warm != Some(outcome.verdict))
@@ -274,6 +272,14 @@ impl<'a> Target<'a> {
         self.listener.note(&format!(
             "{names} gave another result after a warm start, so it starts cold from now on"
         ));
+    }
+}
+
+/// Wall time grows with the machine's load, so it counts only where the program may have waited.
+pub fn is_slow(failure: &Outcome) -> bool {
+    match failure.verdict {
+        Verdict::WrongAnswer | Verdict::RunTimeError => failure.usage.cpu >= SLOW_RUN,
+        _ => failure.usage.wall >= SLOW_RUN,
     }
 }
 
