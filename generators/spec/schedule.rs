@@ -16,28 +16,32 @@ use crate::spec::{Extent, Spec};
 
 /// How many cases at the start of a run are all tiny.
 const WARM_UP: u64 = 32;
-/// After those, one case in this many is an extreme, until each has had its turn.
-const EXTREME_PERIOD: u64 = 8;
+/// Before this case none is large. One large case can take a slow program the whole search.
+const FIRST_EXTREME: u64 = 200;
+/// From there, one case in this many is an extreme, until each has had its turn.
+const EXTREME_PERIOD: u64 = 10;
 const MAX_BRANCHES_AIMED_AT: usize = 6;
 
 pub fn first_round(extremes: &[Aim]) -> u64 {
-    WARM_UP + EXTREME_PERIOD * (extremes.len() as u64 - 1) + 1
+    FIRST_EXTREME + EXTREME_PERIOD * (extremes.len() as u64 - 1) + 1
 }
 
 pub fn aim(spec: &Spec, extremes: &[Aim], index: u64, caps: Extent, rng: &mut Rng) -> Aim {
-    let Some(later) = index.checked_sub(WARM_UP) else { return tiny(spec, 1 + index / 8, rng) };
+    if index < WARM_UP {
+        return tiny(spec, 1 + index / 8, rng);
+    }
+    let turn = index.checked_sub(FIRST_EXTREME).filter(|later| later % EXTREME_PERIOD == 0);
     let largest = spec.largest().size.min(caps.size);
-    if let Some(extreme) =
-        extremes.get((later / EXTREME_PERIOD) as usize).filter(|_| later % EXTREME_PERIOD == 0)
-    {
+    if let Some(extreme) = turn.and_then(|later| extremes.get((later / EXTREME_PERIOD) as usize)) {
         return extreme.clone();
     }
     // A large case costs as much as a hundred small ones.
-    let size = match rng.below(100) {
-        0 => return Aim { magnitude: magnitude(largest, rng), ..Aim::largest() },
-        1..=3 => any_scale(rng, largest.into()) as u64,
-        4..=10 => rng.within(20..=300) as u64,
-        11..=35 => rng.within(7..=20) as u64,
+    let may_be_large = index >= first_round(extremes);
+    let size = match rng.below(200) {
+        0 if may_be_large => return Aim { magnitude: magnitude(largest, rng), ..Aim::largest() },
+        1..=5 if may_be_large => any_scale(rng, largest.into()) as u64,
+        0..=20 => rng.within(20..=300) as u64,
+        21..=70 => rng.within(7..=20) as u64,
         _ => rng.within(2..=7) as u64,
     };
     let size = size.saturating_add(spec.smallest_size().saturating_sub(1));

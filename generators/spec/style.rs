@@ -205,6 +205,12 @@ impl Style {
             None if is_distinct && (is_constant || self.pattern == Pattern::Constant) => {
                 [Some("consecutive"), None]
             }
+            None if !is_distinct
+                && !is_constant
+                && matches!(self.pattern, Pattern::Constant | Pattern::OneOutlier) =>
+            {
+                [None, pattern]
+            }
             None => [contents.filter(|_| !is_distinct || self.numbers.is_colliding()), pattern],
         };
         labels.into_iter().flatten().filter(|label| !label.is_empty())

@@ -8,12 +8,16 @@ use crate::spec::Extent;
 use crate::stress::fuzz::FuzzResults;
 use crate::stress::summary::SpecSummary;
 
+/// The shape of an input this short is plain to see.
+const MAX_PLAIN_BYTES: u64 = 100;
+
 /// The lines that follow the result. Empty without a spec.
 pub fn text(results: &FuzzResults) -> String {
     let Some(summary) = &results.spec else { return String::new() };
     let line = |label, text: String| format!("{}  {text}\n", styled(QUIET, label));
-    if results.program.counterexample.is_some() {
-        let found = summary.failed_shape.iter().filter(|&shape| shape != "random");
+    if let Some(failure) = &results.program.counterexample {
+        let is_long = failure.judged.case.input.size().is_ok_and(|size| size > MAX_PLAIN_BYTES);
+        let found = summary.failed_shape.iter().filter(|&shape| is_long && shape != "random");
         return found.map(|shape| line("found", format!("with {shape}"))).collect();
     }
     if results.cases == 0 {

@@ -42,6 +42,25 @@ impl Consistency<'_> {
         })
     }
 
+    /// Warnings about the numbers that are named and bounded as statements do with strings.
+    pub fn likely_words(&self) -> impl Iterator<Item = Fault> {
+        let is_likely = |var: &&Var| {
+            let bars = format!("|{}|", var.name);
+            matches!(var.kind, Kind::Number { .. })
+                && ["s", "t", "S", "T"].contains(&var.name.as_str())
+                && self.sources.iter().any(|source| source.text.contains(&bars))
+        };
+        self.model.vars.iter().filter(is_likely).map(|Var { name, span, .. }| {
+            let hint =
+                format!("add `{name} in [a-z]` for a word, or write `abs({name})` for a number");
+            Fault::new(
+                *span,
+                format!("`{name}` is read as a number, but a word may be meant"),
+                hint,
+            )
+        })
+    }
+
     fn propagate(&self, wanted: &dyn Fn(&Constraint) -> bool) -> Option<Vec<Interval>> {
         let mut domains = initial_domains(self.model);
         // A set is one of the constraints, and may be left out like any other.

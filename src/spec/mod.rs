@@ -116,7 +116,11 @@ impl Spec {
         let constraints = constraint::constraints(&model);
         let consistency = Consistency { model: &model, constraints: &constraints, sources };
         let domains = consistency.domains()?;
-        let warnings = tree.warnings.into_iter().chain(consistency.unused(&domains));
+        let warnings = tree
+            .warnings
+            .into_iter()
+            .chain(consistency.unused(&domains))
+            .chain(consistency.likely_words());
         let sizes = measure::sizes(&model, &domains);
         let is_open = |constraint: &Constraint| !constraint.condition.is_entailed(&domains);
         let spec = Self {

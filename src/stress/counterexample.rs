@@ -159,7 +159,10 @@ fn reduce(
     match problem.shrinker.as_ref().map(|shrinker| shrinker.parse(&input)) {
         Some(Some(original)) => {
             reduction.original_size = original.describe();
-            shrink(original, &mut oracle, seed);
+            let best = shrink(original, &mut oracle, seed);
+            if problem.input_spec.is_some() && best.describe() == reduction.original_size {
+                reduction.original_size = "other values".to_owned();
+            }
         }
         Some(None) => reduction.obstacle = Some("it is not a valid input".to_owned()),
         None => {

@@ -24,6 +24,7 @@ fn c_program(body: &str) -> String {
 fn with_program(body: &str) -> TestDir {
     let dir = TestDir::new();
     dir.write("list.spec", LIST).write("brute.py", BRUTE).write("sol.c", c_program(body));
+    dir.write("right.c", c_program(""));
     dir
 }
 
@@ -48,13 +49,13 @@ fn files_in(dir: &TestDir, extension: &str) -> Vec<String> {
 #[test]
 fn a_wrong_answer_is_found_at_its_smallest() {
     let dir = with_program("if (n >= 3 && a[n - 3] > a[n - 2]) sum++;");
-    let (result, input) = failure(&dir, "--reference brute.py");
+    let (result, input) = failure(&dir, "--reference right.c");
     assert_eq!((&result["verdict"], input.as_str()), (&"WA".into(), "3\n2 1 1\n"));
 }
 
 #[test]
 fn an_overflow_ends_in_three_numbers() {
-    let (_, input) = failure(&with_program("sum = (int)sum;"), "--reference brute.py");
+    let (_, input) = failure(&with_program("sum = (int)sum;"), "--reference right.c");
     let numbers: Vec<u64> = input.split_whitespace().map(|n| n.parse().unwrap()).collect();
     assert_eq!((numbers[0], numbers[1..].iter().sum()), (3, 1_u64 << 31));
 }
@@ -65,7 +66,7 @@ fn a_time_out_past_the_brute_force_is_reported_with_its_shape_and_can_be_rerun()
         "int sorted = n > 150000 && a[0] < a[n - 1];\n\
          for (int i = 1; i < n; i++) sorted &= a[i - 1] <= a[i];\nwhile (sorted);",
     );
-    let run = fuzz(&dir, "--reference brute.py --cases 100 --time-limit 0.5");
+    let run = fuzz(&dir, "--reference brute.py --cases 300 --time-limit 0.5");
     let run = run.exits(1).prints("TLE").prints("n = 200000, a sorted");
     let rerun = run.stdout.lines().find_map(|line| line.strip_prefix("rerun  callbluff ")).unwrap();
     dir.run(rerun).exits(1).prints("TLE");
@@ -96,10 +97,10 @@ fn a_right_program_passes_beside_a_reference_that_is_silently_wrong_on_long_list
         for (int i = 0; i < n; i++) if (set >> (i & 31) & 1) part += a[i];\n\
         if (part > sum) sum = part; }";
     dir.write("subsets.c", c_program(subsets));
-    let result = fuzz(&dir, "--reference subsets.c --cases 120 --json").exits(0).json();
+    let result = fuzz(&dir, "--reference subsets.c --cases 211 --json").exits(0).json();
     let summary = &result["spec"];
     assert!((8..31).contains(&summary["compared_up_to"]["size"].as_u64().unwrap()), "{summary}");
-    assert!((60..120).contains(&summary["compared_cases"].as_u64().unwrap()), "{summary}");
+    assert!((100..211).contains(&summary["compared_cases"].as_u64().unwrap()), "{summary}");
     assert!(summary["peak_memory_kib"].as_u64().unwrap() > 0);
 }
 

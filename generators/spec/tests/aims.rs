@@ -60,10 +60,11 @@ fn colliding_keys_share_a_bucket_of_a_table_that_has_grown_to_hold_them() {
 fn a_run_starts_tiny_and_soon_reaches_the_extremes() {
     let spec = spec("n; a[n] where 1 <= n <= 5000; 1 <= a <= 1e9");
     let generator = Generator::new(&spec);
-    let extents: Vec<_> = (0..100)
+    let extents: Vec<_> = (0..generator.first_round())
         .map(|index| spec.measure(&generate(&generator, index, Extent::UNLIMITED).case))
         .collect();
     assert!(extents[..32].iter().all(|extent| extent.size <= 4));
+    assert!(extents[..200].iter().all(|extent| extent.size <= 300));
     assert!(extents.contains(&spec.largest()));
     assert!(extents.iter().any(|extent| extent.size <= 4 && extent.magnitude > 100_000_000));
     assert!(extents.iter().any(|extent| extent.size == 5000 && extent.magnitude <= 10));

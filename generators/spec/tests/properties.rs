@@ -10,7 +10,7 @@ use crate::spec::{Extent, Shrinker, Spec};
 fn what_is_generated_is_valid_and_within_its_caps() {
     for (source, spec) in varied_specs() {
         let generator = Generator::new(&spec);
-        for index in 0..200 {
+        for index in (0..80).chain(200..320) {
             let caps =
                 Extent { size: [9, 60][index % 2], magnitude: [500, u128::MAX][index / 2 % 2] };
             let generated = generator

@@ -37,13 +37,10 @@ fn next_size(size: u64) -> u64 {
     })
 }
 
+/// Few steps, since each may cost a slow start. A search over `1 << value` gives out by 30.
 fn next_magnitude(magnitude: u128) -> u128 {
-    magnitude.saturating_add(match magnitude {
-        0..30 => 5 - magnitude % 5,
-        30..100 => 100 - magnitude,
-        100..1_000_000 => magnitude * 9,
-        _ => magnitude.saturating_mul(999),
-    })
+    let rung = [10, 16, 30, 1000].into_iter().find(|&rung| rung > magnitude);
+    rung.unwrap_or(magnitude.saturating_mul(1000))
 }
 
 impl Reach {
@@ -147,7 +144,7 @@ mod tests {
     fn size_and_magnitude_are_learnt_apart() {
         let knapsack = |extent: Extent| u128::from(extent.size) * extent.magnitude <= 1_000_000;
         let (within, _) =
-            learn(knapsack, &[(2, 1_000_000_000), (200_000, 3), (3, 100_000), (5000, 5000)]);
+            learn(knapsack, &[(2, 1_000_000_000), (200_000, 3), (3, 1000), (5000, 5000)]);
         assert_eq!(within, [false, true, true, false]);
     }
 

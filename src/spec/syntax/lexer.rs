@@ -28,8 +28,14 @@ const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', 
 
 /// A spelling comes before those that it starts with.
 const SPELLINGS: &[(&[&str], Token)] = &[
-    (&["<=", "≤", "⩽", "≦", "\\le", "\\leq", "\\leqslant"], Token::Relation(Relation::AtMost)),
-    (&[">=", "≥", "⩾", "≧", "\\ge", "\\geq", "\\geqslant"], Token::Relation(Relation::AtLeast)),
+    (
+        &["<=", "≤", "⩽", "≦", "\\le", "\\leq", "\\leqq", "\\leqslant"],
+        Token::Relation(Relation::AtMost),
+    ),
+    (
+        &[">=", "≥", "⩾", "≧", "\\ge", "\\geq", "\\geqq", "\\geqslant"],
+        Token::Relation(Relation::AtLeast),
+    ),
     (&["!=", "≠", "\\ne", "\\neq"], Token::Relation(Relation::Unequal)),
     (&["==", "="], Token::Relation(Relation::Equal)),
     (&["<", "\\lt"], Token::Relation(Relation::Less)),
@@ -294,6 +300,14 @@ impl<'a> Lexer<'a> {
             return self.fault(
                 "a set of characters may not be empty or hold a blank",
                 "write characters as `[a-z01]`, and a range of numbers as `1 <= x <= 100`",
+            );
+        }
+        // As in `[1-100]`, `[1..100]` and `[0,100]`.
+        let is_numeric = set.iter().all(|c| c.is_ascii_digit() || ".,-".contains(*c));
+        if is_numeric && set.iter().enumerate().any(|(at, c)| set[..at].contains(c)) {
+            return self.fault(
+                "this set of characters has one twice",
+                "write a range of numbers as `1 <= x <= 100`",
             );
         }
         self.push(Token::Characters(set));

@@ -211,6 +211,14 @@ fn a_lost_exponent_is_read_as_written_with_a_warning() {
 }
 
 #[test]
+fn a_word_without_its_characters_is_read_as_a_number_with_a_warning() {
+    let warnings = |text| super::spec(text).warnings().to_vec();
+    assert!(warnings("s where 1 <= |s| <= 9")[0].to_string().contains("s in [a-z]"));
+    assert!(warnings("s x where abs(s) <= 9; |x| <= 9").is_empty());
+    assert!(warnings("s where s in [a-z]; |s| <= 9").is_empty());
+}
+
+#[test]
 fn a_fault_has_a_column_a_message_and_a_hint() {
     let list = |rules| format!("n; a[n] where 1 <= n <= 9; {rules}");
     for (text, column, message, hint) in [
@@ -229,6 +237,8 @@ fn a_fault_has_a_column_a_message_and_a_hint() {
         ("l r where 1 <= l < r <= 1e9; r < l".into(), 30, "contradicts", "bounds"),
         ("n; a[n] where 0 <= n <= 9; 5 <= a <= 3".into(), 28, "can never hold", "bounds"),
         ("s where s in [a-z]".into(), 1, "`|s|` has no upper bound", "|s| = 1"),
+        (list("a in [1-100]"), 33, "twice", "1 <= x <= 100"),
+        (list("a in [1..9]"), 33, "twice", "1 <= x <= 100"),
         ("n n".into(), 3, "declared twice", "another name"),
         ("a[n]; n".into(), 3, "before the input gives it", "earlier"),
         ("n; repeat n { x".into(), 16, "expected `}`", "open"),
