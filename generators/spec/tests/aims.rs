@@ -95,7 +95,7 @@ fn implied_bounds_are_reached_exactly() {
         let spec = spec(source);
         assert_eq!(spec.largest().size, size, "{source}");
         assert_eq!(
-            spec.measure(&generate(&Generator::new(&spec), 32, Extent::UNLIMITED).case).size,
+            spec.measure(&generate(&Generator::new(&spec), 200, Extent::UNLIMITED).case).size,
             size,
             "{source}"
         );

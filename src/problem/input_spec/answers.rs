@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::cases::Cases;
-use super::reach::{Knowledge, Reach};
+use super::reach::{Knowledge, LAST_SAFE_SHIFT, Reach};
 use super::{ReferenceScope, bounded_bytes};
 use crate::build::Program;
 use crate::files::Content;
@@ -42,6 +42,8 @@ pub struct Answers {
     hurry: Mutex<Option<Hurry>>,
     /// How long the reference takes on the smallest case.
     start_up: OnceLock<Duration>,
+    /// The least that it has taken, which a busy machine inflates less.
+    least_time: Mutex<Duration>,
     first_crash: OnceLock<String>,
     furthest: Mutex<[Extent; 2]>,
 }
@@ -100,6 +102,7 @@ impl Answers {
             learning: Mutex::default(),
             hurry: Mutex::default(),
             start_up: OnceLock::new(),
+            least_time: Mutex::new(Duration::MAX),
             first_crash: OnceLock::new(),
             furthest: Mutex::default(),
         })
@@ -137,7 +140,7 @@ impl Answers {
             Some(_) => asking.ask(worker, asking.program, case)?,
             None if !self.learn(worker, asking, extent)? => return Ok(None),
             None => {
-                let reply = self.ask(worker, asking, case, MARGIN)?;
+                let reply = self.ask(worker, asking, case, self.allowance(case, MARGIN)?)?;
                 let Some(answer) = self.settle(reply, case, extent)? else {
                     locked(&self.reach).record(extent, false);
                     return Ok(None);
@@ -198,7 +201,14 @@ impl Answers {
         case: &TestCase,
         step: Extent,
     ) -> Result<bool> {
-        let ask = |worker: &mut Worker| self.ask(worker, asking, case, 1);
+        // A bare loop to `1 << 30` takes under a second, and must never count as quick.
+        let is_last_safe = step.size == LAST_SAFE_SHIFT
+            || step.magnitude == LAST_SAFE_SHIFT.into() && step.size <= TINY.size;
+        let cpu = match is_last_safe {
+            true => locked(&self.least_time).saturating_mul(2).saturating_add(HURRIED_ALLOWANCE),
+            false => self.allowance(case, 1)?,
+        };
+        let ask = |worker: &mut Worker| self.ask(worker, asking, case, cpu);
         let may_warm = locked(&self.hurry).is_some_and(|hurry| hurry.may_warm);
         let reply = match may_warm.then(|| worker.warmly(ask)) {
             None | Some((Ok(Reply::Crash(_)), true)) => ask(worker)?,
@@ -207,22 +217,28 @@ impl Answers {
         Ok(self.settle(reply, case, step)?.is_some())
     }
 
-    /// Runs the reference for `margin` times as long as counts as quick.
+    /// `margin` times the CPU time that counts as quick.
+    fn allowance(&self, case: &TestCase, margin: u32) -> Result<Duration> {
+        let allowance = locked(&self.hurry).map_or(ALLOWANCE, |_| HURRIED_ALLOWANCE);
+        let for_input = allowance.mul_f64(case.input.size()? as f64 / BYTES_PER_ALLOWANCE as f64);
+        let quick = |&start_up: &Duration| (allowance + for_input) * margin + start_up * 2;
+        Ok(self.start_up.get().map_or(Duration::MAX, quick))
+    }
+
     fn ask(
         &self,
         worker: &mut Worker,
         asking: &Asking<'_>,
         case: &TestCase,
-        margin: u32,
+        cpu: Duration,
     ) -> Result<Reply> {
-        let allowance = locked(&self.hurry).map_or(ALLOWANCE, |_| HURRIED_ALLOWANCE);
-        let for_input = allowance.mul_f64(case.input.size()? as f64 / BYTES_PER_ALLOWANCE as f64);
-        let quick = |&start_up: &Duration| (allowance + for_input) * margin + start_up * 2;
-        let cpu = self.start_up.get().map_or(Duration::MAX, quick).min(asking.program.limits.cpu);
+        let cpu = cpu.min(asking.program.limits.cpu);
         let started = Instant::now();
         match asking.ask(worker, &asking.program.with_cpu(cpu), case) {
             Ok(answer) => {
                 self.start_up.get_or_init(|| started.elapsed());
+                let least_time = &mut *locked(&self.least_time);
+                *least_time = started.elapsed().min(*least_time);
                 Ok(Reply::Answer(answer))
             }
             Err(error) if !error.is::<JudgeFailure>() => Err(error),

@@ -6,6 +6,8 @@
 
 use crate::spec::Extent;
 
+/// Past this, `1 << n` overflows an `int`. It is a step in both size and magnitude.
+pub const LAST_SAFE_SHIFT: u64 = 30;
 /// No exponential search gets this far. A step from here on is long, and costs as much as the case
 /// that asks for it, so the case itself is the last step.
 const LONG_STEPS_FROM: u64 = 64;
@@ -31,15 +33,15 @@ pub struct Reach {
 fn next_size(size: u64) -> u64 {
     size.saturating_add(match size {
         0..10 => 1,
-        10..30 => 2,
-        30..LONG_STEPS_FROM => size / 4,
+        10..LAST_SAFE_SHIFT => 2 - size % 2,
+        LAST_SAFE_SHIFT..LONG_STEPS_FROM => size / 4,
         _ => size.saturating_mul(3),
     })
 }
 
 /// Few steps, since each may cost a slow start. A search over `1 << value` gives out by 30.
 fn next_magnitude(magnitude: u128) -> u128 {
-    let rung = [10, 16, 30, 1000].into_iter().find(|&rung| rung > magnitude);
+    let rung = [10, 16, LAST_SAFE_SHIFT.into(), 1000].into_iter().find(|&rung| rung > magnitude);
     rung.unwrap_or(magnitude.saturating_mul(1000))
 }
 
@@ -138,6 +140,14 @@ mod tests {
         assert!(tried.iter().all(|extent| extent.size <= 26), "{tried:?}");
         let (within, _) = learn(|extent| extent.magnitude != 30, &[(1, 1_000_000_000), (1, 31)]);
         assert_eq!(within, [false, false]);
+    }
+
+    #[test]
+    fn every_way_up_has_a_step_at_the_last_safe_shift() {
+        for first in 0..LAST_SAFE_SHIFT {
+            let sizes = std::iter::successors(Some(first), |&size| Some(next_size(size)));
+            assert!(sizes.take(30).any(|size| size == LAST_SAFE_SHIFT), "{first}");
+        }
     }
 
     #[test]
