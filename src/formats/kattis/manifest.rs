@@ -19,8 +19,8 @@ const TYPES: [&str; 5] = ["pass-fail", "scoring", "interactive", "multi-pass", "
 const VALIDATIONS: [&str; 5] = ["default", "custom", "interactive", "score", "multi-pass"];
 const MAX_SECONDS: u32 = 1_000_000;
 const MAX_MIB: u32 = 1 << 20;
-/// What an interactor prints is the program's input, which the usual 8 MiB may not hold.
-const INTERACTOR_MIB: f64 = 256.0;
+/// problemtools limits neither side of an exchange, and real packages go past the usual 8 MiB.
+const INTERACTIVE_MIB: f64 = 256.0;
 /// What submissions get while the time limit is being derived from them.
 const PROVISIONAL_SECONDS: f64 = 20.0;
 
@@ -169,11 +169,11 @@ impl Manifest {
             resolution: limit!(limits.time_resolution, MAX_SECONDS).unwrap_or(1.0),
             ignores_cache: false,
         };
+        let default_output = is("interactive").then_some(INTERACTIVE_MIB);
         let mut validation_limits = run_limits(
             limit!(limits.validation_time, MAX_SECONDS).unwrap_or(60.0),
             limit!(limits.validation_memory, MAX_MIB),
-            limit!(limits.validation_output, MAX_MIB)
-                .or(is("interactive").then_some(INTERACTOR_MIB)),
+            limit!(limits.validation_output, MAX_MIB).or(default_output),
         );
         validation_limits.wall = validation_limits.cpu + Duration::from_secs(2);
         let passes = limit!(limits.validation_passes, 1_000_000).unwrap_or(2.0) as u32;
@@ -196,7 +196,7 @@ impl Manifest {
             limits: run_limits(
                 time_limit.unwrap_or(PROVISIONAL_SECONDS),
                 limit!(limits.memory, MAX_MIB),
-                limit!(limits.output, MAX_MIB),
+                limit!(limits.output, MAX_MIB).or(default_output),
             ),
             validation_limits,
             timing,

@@ -175,11 +175,11 @@ fn a_package_without_a_manifest_is_legacy() {
 }
 
 #[test]
-fn an_interactor_may_send_more_than_a_validator_may_print() {
+fn either_side_of_an_exchange_may_send_more_than_8_mib() {
     let dir = package(&format!("type: interactive\n{CURRENT}"));
-    let interactor = "head -c 9000000 /dev/zero; exec >&-; read n; [ $n = 9000000 ] && exit 42";
+    let interactor = "head -c 9000000 /dev/zero; exec >&-; [ $(wc -c) = 9000000 ] && exit 42";
     dir.write("p/output_validator/run", interactor);
-    judge(&dir, "wc -c").exits(0);
+    judge(&dir, "cat").exits(0);
 }
 
 #[test]
