@@ -64,7 +64,11 @@ pub fn formulas(names: &[Name]) -> Vec<(Cost, Formula)> {
         for other in names[index + 1..].iter().filter(|_| is_recent) {
             forms.extend([Form::Times(other.id), Form::Plus(other.id)]);
         }
-        let priced = |form| (name_cost(name) + form_cost(form), Formula { name: name.id, form });
+        // Of `n m`, it is `n` that counts one row fewer.
+        let extra = |form| if form == Form::MinusOne { name.column as Cost } else { 0 };
+        let priced = |form| {
+            (name_cost(name) + form_cost(form) + extra(form), Formula { name: name.id, form })
+        };
         formulas.extend(forms.into_iter().map(priced));
     }
     formulas

@@ -22,6 +22,8 @@ const UNPRINTED_PER_SAMPLE: Cost = 25;
 const STRAY_ROW: Cost = 10;
 /// In `n m`, edges are counted by the second name.
 const ROWS_BY_FIRST_NAME: Cost = 2;
+/// If `n` and `m` are always equal, the first counts the first rows.
+const OUT_OF_ORDER: Cost = 1;
 
 const MAX_DEPTH: usize = 3;
 const MAX_NODES_IN_BLOCK: usize = 12;
@@ -243,7 +245,9 @@ impl<'c, 's, 'a> Step<'c, 's, 'a> {
         for (cost, formula) in lines::formulas(&self.names) {
             let is_used = self.names.iter().any(|name| name.id == formula.name && name.is_used);
             let reuse = if is_used && formula.form == Form::Same { REUSED_COUNT } else { 0 };
-            counts.push((cost + reuse, Count::Formula(formula)));
+            let is_late = self.names.iter().any(|name| name.id > formula.name && name.is_used);
+            let order = if is_late { OUT_OF_ORDER } else { 0 };
+            counts.push((cost + reuse + order, Count::Formula(formula)));
         }
         // An unusual formula is only believed of rows that all look alike.
         let fits = |count: Count, cursor: &Cursor| {

@@ -30,6 +30,10 @@ fn lists_matrices_and_strings_find_their_lengths() {
     assert_eq!(layout(&["2 4\n9 2 3 4\n5 6 7 8\n"]), "n m; a[n][m]");
     assert_eq!(layout(&["3 3\n...\n.#.\n.##\n"]), "h w; g[h][w]");
     assert_eq!(layout(&["2 9 9\nLRRLLRRLL\n..#......\n#........\n"]), "h w k; s[w]; g[h][w]");
+    assert_eq!(
+        layout(&["2 2\n9 8 7\n7 9 9\n8 7\n7 9\n"]),
+        "n m; repeat n { x y z }; repeat m { c d }"
+    );
     assert_eq!(layout(&["6\n100110\n"]), "n; s[n]");
     assert_eq!(layout(&["3\n2 8 9\n0\n3 7 7 9\n"]), "n; repeat n { k a[k] }");
 }
