@@ -26,6 +26,6 @@ fn compile_server(source: &str, flags: &[&str], output: &str) {
     let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
     compiler.args(flags).arg(Path::new("src/sys/warm").join(source)).arg("-o").arg(output);
     if !compiler.status().is_ok_and(|status| status.success()) {
-        println!("cargo::error=cannot compile a warm server: {compiler:?}");
+        println!("cargo::error={} cannot compile {source}", compiler.get_program().display());
     }
 }
