@@ -2,6 +2,7 @@
 
 use super::sampling::{any_scale, choose, uniform, up_to};
 use crate::generators::rng::Rng;
+use crate::spec::divisors::is_prime;
 use crate::spec::interval::Interval;
 
 /// Bucket counts that libstdc++'s hash tables pass through as they grow, in new and in old
@@ -213,25 +214,6 @@ fn colliding(version: usize, window: Interval, count: usize) -> Vec<i128> {
 fn prime_at_most(start: i128) -> i128 {
     let start = u64::try_from(start.max(2)).unwrap_or(u64::MAX);
     (2..=start).rev().find(|&candidate| is_prime(candidate)).unwrap_or(2).into()
-}
-
-/// Miller-Rabin, with bases that are known to decide every number of 64 bits.
-fn is_prime(number: u64) -> bool {
-    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if let Some(&factor) = BASES.iter().find(|&&base| number.is_multiple_of(base)) {
-        return factor == number;
-    }
-    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(number)) as u64;
-    let twos = (number - 1).trailing_zeros();
-    let odd = (number - 1) >> twos;
-    BASES.iter().all(|&base| {
-        let bits = (0..=odd.ilog2()).rev().map(|bit| odd >> bit & 1 == 1);
-        let power =
-            bits.fold(1, |power, is_set| times(times(power, power), if is_set { base } else { 1 }));
-        let mut squares = std::iter::successors(Some(power), |&square| Some(times(square, square)))
-            .take(twos as usize);
-        power == 1 || squares.any(|square| square == number - 1)
-    })
 }
 
 #[cfg(test)]

@@ -37,6 +37,12 @@ pub fn check_executable(path: &Path) -> Result<()> {
              (see callbluff list languages): give --language"
         );
     }
+    let start = files::head(path, 4).unwrap_or_default();
+    let is_program = is_bare_script(path) || start.starts_with(b"#!") || start == b"\x7fELF";
+    ensure!(
+        is_executable(path) || is_program || start.is_empty(),
+        "{name} is not a source file, a zip or a Linux executable: if it is an archive, unpack it"
+    );
     ensure!(is_executable(path), "{name} is not executable: run chmod +x {name}");
     Ok(())
 }

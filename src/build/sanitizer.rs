@@ -49,9 +49,9 @@ impl Crash {
         let check = check.split_whitespace().collect::<Vec<_>>().join(" ");
         // Later stacks tell where memory was allocated, and earlier lines are the program's own.
         let start = text[..found.get(0)?.start()].rfind('\n').unwrap_or(0);
-        let location = LOCATION.captures_iter(&text[start..]).find_map(|place| {
-            let name = place[1].rsplit('/').next().filter(|_| !is_library(&place[1]))?;
-            Some((one_line(name.as_bytes()), place[2].parse().ok()?))
+        let location = LOCATION.captures_iter(&text[start..]).find_map(|found| {
+            let name = found[1].rsplit('/').next().filter(|_| !is_library(&found[1]))?;
+            Some((one_line(name.as_bytes()), found[2].parse().ok()?))
         });
         Some(Self { check: clipped(&one_line(check.as_bytes()), MAX_CHECK_CHARACTERS), location })
     }

@@ -14,7 +14,7 @@ use crate::model::text::counted;
 use crate::report::console;
 use crate::stress::generate;
 
-/// Generate fair test cases with their answers
+/// Generate test cases with their answers
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -11,12 +11,13 @@ use crate::model::text::{one_line, printable};
 use crate::problem::Validity;
 use crate::report::console::{self, BAD, DOUBTFUL, GOOD, styled};
 
-/// Sort case files into fair, disputed and invalid
+/// Check case files against the spec, the validators or the rules of a built-in problem
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   callbluff validate bluff board.txt
   callbluff validate froggie tests/ --strict
+  callbluff validate custom tests/ --spec input.spec
   callbluff validate contest/hello")]
 pub struct Args {
     #[command(flatten)]
@@ -33,9 +34,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let unused = ["--gen", "--reference", "--checker", "--interactor", "--tolerance", "--compare"];
     let mut context = args.problem.open(&RunArgs::default(), Default::default(), &unused)?;
     let mut status = Status::Success;
+    // Only a built-in problem, which is one with a visualizer, tells fair cases from disputed ones.
+    let valid = if context.problem.visualizer.is_some() { "fair    " } else { "valid   " };
     for (path, validity) in validate(&mut context, &args.paths, args.strict)? {
         let (label, cause, is_fault) = match validity {
-            Ok(Validity::Valid) => (styled(GOOD, "fair    "), None, false),
+            Ok(Validity::Valid) => (styled(GOOD, valid), None, false),
             Ok(Validity::Disputed(why)) => (styled(DOUBTFUL, "disputed"), Some(why), args.strict),
             Ok(Validity::Invalid(why)) => (styled(BAD, "invalid "), Some(why), true),
             Err(error) => {

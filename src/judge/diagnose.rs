@@ -14,7 +14,7 @@ const SANITIZER_SLOWDOWN: u32 = 5;
 impl JudgeContext {
     /// Adds to the explanations. `may_rerun` allows a second build, which takes seconds.
     pub fn diagnose(&mut self, program: &Program, results: &mut ProgramResults, may_rerun: bool) {
-        let shrunk = results.counterexample.iter_mut().map(|shrunk| &mut shrunk.judged);
+        let shrunk = results.counterexample.iter_mut().map(|shrunk| &mut shrunk.result);
         let is_at_fault = |result: &&mut CaseResult| {
             result.has_failed() && result.outcome.verdict != Verdict::JudgeError
         };

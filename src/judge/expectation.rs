@@ -95,8 +95,8 @@ fn missing_result(
     let breach = |wanted, message| Some(Breach { wanted, message, case: None });
     let covered =
         |cases: &[Arc<TestCase>]| cases.iter().filter(|case| rule.covers(&case.name)).count();
-    let judged = || results.cases.iter().filter(|result| rule.covers(&result.case.name));
-    let names: HashSet<&str> = judged().map(|result| &*result.case.name).collect();
+    let covered_results = || results.cases.iter().filter(|result| rule.covers(&result.case.name));
+    let names: HashSet<&str> = covered_results().map(|result| &*result.case.name).collect();
     let skipped = coverage
         .selected
         .iter()
@@ -112,7 +112,8 @@ fn missing_result(
     if covered(coverage.selected) < covered(coverage.all) || is_cut_short || is_all_skipped {
         return None;
     }
-    if !rule.required.is_empty() && !judged().any(|result| rule.is_required(result.outcome.verdict))
+    if !rule.required.is_empty()
+        && !covered_results().any(|result| rule.is_required(result.outcome.verdict))
     {
         let required = Rule::either(&rule.required);
         return breach(
@@ -121,7 +122,7 @@ fn missing_result(
         );
     }
     let message = rule.message.as_ref()?;
-    if judged().any(|result| result.outcome.message_file.contains(message)) {
+    if covered_results().any(|result| result.outcome.message_file.contains(message)) {
         return None;
     }
     let message = quoted(message.as_bytes());

@@ -41,10 +41,10 @@ pub struct GroupResult {
 
 /// A failure that was run again, and made as small as it could be.
 pub struct Counterexample {
-    pub judged: CaseResult,
+    pub result: CaseResult,
     /// The case that first failed and its size, if a simpler one has replaced it.
     pub shrunk_from: Option<(Arc<TestCase>, String)>,
-    /// The failure did not always repeat, so `judged` is the original.
+    /// The failure did not always repeat, so `result` is the original.
     pub is_flaky: bool,
     /// No validator has seen the shrunk case, so it may break the problem's constraints.
     pub is_unvalidated: bool,
@@ -69,9 +69,9 @@ pub struct Inference {
 }
 
 impl Counterexample {
-    pub fn as_found(judged: CaseResult) -> Self {
+    pub fn as_found(result: CaseResult) -> Self {
         Self {
-            judged,
+            result,
             shrunk_from: None,
             is_flaky: false,
             is_unvalidated: false,
@@ -175,11 +175,11 @@ impl ProgramResults {
         }
     }
 
-    pub fn most_cpu(&self) -> Duration {
+    pub fn max_cpu(&self) -> Duration {
         self.cases.iter().map(|result| result.outcome.usage.cpu).max().unwrap_or_default()
     }
 
-    pub fn most_memory_kib(&self) -> u64 {
+    pub fn peak_memory_kib(&self) -> u64 {
         self.cases.iter().map(|result| result.outcome.usage.memory_kib).max().unwrap_or_default()
     }
 

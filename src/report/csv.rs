@@ -97,8 +97,8 @@ fn row(program: &ProgramResults) -> [String; COLUMNS.len()] {
         number(program.score),
         (program.cases.len() - program.failures().count()).to_string(),
         program.cases.len().to_string(),
-        measured(format!("{:.3}", program.most_cpu().as_secs_f64())),
-        measured(format!("{:.1}", program.most_memory_kib() as f64 / 1024.0)),
+        measured(format!("{:.3}", program.max_cpu().as_secs_f64())),
+        measured(format!("{:.1}", program.peak_memory_kib() as f64 / 1024.0)),
         failure.map(|failure| text(&failure.case.name)).unwrap_or_default(),
         reasons.into_iter().flatten().next().map(text).unwrap_or_default(),
     ]

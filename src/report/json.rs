@@ -180,7 +180,7 @@ fn case(result: &CaseResult) -> Value {
 }
 
 fn failure(counterexample: &Counterexample) -> Failure<'_> {
-    let CaseResult { case, outcome, explanation } = &counterexample.judged;
+    let CaseResult { case, outcome, explanation } = &counterexample.result;
     let path =
         |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
     Failure {

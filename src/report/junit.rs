@@ -42,15 +42,15 @@ fn tests(program: &ProgramResults) -> Vec<TestCase> {
     tests
 }
 
-fn case(judged: &CaseResult) -> TestCase {
-    let outcome = &judged.outcome;
+fn case(result: &CaseResult) -> TestCase {
+    let outcome = &result.outcome;
     let status = match outcome.verdict {
         Verdict::Accepted => TestCaseStatus::success(),
-        verdict => failure(verdict, &outcome.message, &judged.explanation),
+        verdict => failure(verdict, &outcome.message, &result.explanation),
     };
-    let mut test = TestCase::new(one_line(judged.case.name.as_bytes()), status);
+    let mut test = TestCase::new(one_line(result.case.name.as_bytes()), status);
     test.set_time(outcome.usage.wall);
-    if judged.has_failed() && !outcome.stderr.is_empty() {
+    if result.has_failed() && !outcome.stderr.is_empty() {
         test.set_system_err(printable(&outcome.stderr));
     }
     test

@@ -16,7 +16,7 @@ pub fn text(results: &FuzzResults) -> String {
     let Some(summary) = &results.spec else { return String::new() };
     let line = |label, text: String| format!("{}  {text}\n", styled(QUIET, label));
     if let Some(failure) = &results.program.counterexample {
-        let is_long = failure.judged.case.input.size().is_ok_and(|size| size > MAX_PLAIN_BYTES);
+        let is_long = failure.result.case.input.size().is_ok_and(|size| size > MAX_PLAIN_BYTES);
         let found = summary.failed_shape.iter().filter(|&shape| is_long && shape != "random");
         return found.map(|shape| line("found", format!("with {shape}"))).collect();
     }

@@ -29,10 +29,10 @@ pub fn failures(results: &ProgramResults, rerun: Option<&Rerun>, in_full: usize)
         text += "\n";
     }
     let shown = usize::from(results.counterexample.is_some());
-    for judged in failures.by_ref().take(in_full - shown) {
-        text += &format!("{}\n\n{}", headline(results, judged), failure::details(judged));
+    for result in failures.by_ref().take(in_full - shown) {
+        text += &format!("{}\n\n{}", headline(results, result), failure::details(result));
         if let Some(rerun) = rerun {
-            text += &format!("{}  {}\n\n", styled(QUIET, "rerun"), rerun.of_case(&judged.case));
+            text += &format!("{}  {}\n\n", styled(QUIET, "rerun"), rerun.of_case(&result.case));
         }
     }
     if in_full > 1 && results.failures().count() > in_full {
@@ -150,7 +150,7 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
             styled(DOUBTFUL, "flaky")
         );
     }
-    text += &format!("\n\n{}", failure::details(&counterexample.judged));
+    text += &format!("\n\n{}", failure::details(&counterexample.result));
     text.extend(counterexample.inference.as_ref().map(super::inference::details));
     if let Some(path) = &counterexample.saved_as {
         let name = one_line(path.as_os_str().as_encoded_bytes());
@@ -161,7 +161,7 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
         }
         if let Some(rerun) = rerun {
             text += &format!("{}  {}\n", styled(QUIET, "rerun"), rerun.of_file(path));
-            if counterexample.judged.outcome.transcript.is_some() {
+            if counterexample.result.outcome.transcript.is_some() {
                 text += &format!("{}  {}\n", styled(QUIET, "watch"), rerun.replay(path));
             }
         }
@@ -174,9 +174,9 @@ pub fn compile_error(program: &str, message: &str) -> String {
     format!("{} {program} does not compile\n\n{message}", verdict(Verdict::CompileError))
 }
 
-pub(super) fn headline(results: &ProgramResults, judged: &CaseResult) -> String {
-    let case = one_line(judged.case.name.as_bytes());
-    format!("{} {} on {case}", verdict(judged.outcome.verdict), results.name)
+pub(super) fn headline(results: &ProgramResults, result: &CaseResult) -> String {
+    let case = one_line(result.case.name.as_bytes());
+    format!("{} {} on {case}", verdict(result.outcome.verdict), results.name)
 }
 
 fn sentence(results: &ProgramResults) -> String {
@@ -191,15 +191,15 @@ fn sentence(results: &ProgramResults) -> String {
     }
     text += &format!("passed {} of {}", grouped(all - failed), counted(all, "case"));
     let mut tally = BTreeMap::new();
-    results.failures().for_each(|own| *tally.entry(own.outcome.verdict).or_insert(0) += 1);
+    results.failures().for_each(|result| *tally.entry(result.outcome.verdict).or_insert(0) += 1);
     if tally.len() > 1 {
         let counts = tally.iter().map(|(verdict, count)| format!("{count} {verdict}"));
         text += &format!(" ({})", counts.collect::<Vec<_>>().join(", "));
     }
     text += &format!(
         ", in at most {} and {}{}\n",
-        seconds(results.most_cpu()),
-        mebibytes(results.most_memory_kib()),
+        seconds(results.max_cpu()),
+        mebibytes(results.peak_memory_kib()),
         results
             .toolchain
             .as_ref()
@@ -251,9 +251,9 @@ fn program_row(results: &ProgramResults) -> Vec<String> {
             .map(|result| one_line(result.case.name.as_bytes()));
         row.extend([
             format!("{passed}/{}", results.cases.len()),
-            seconds(results.most_cpu()),
+            seconds(results.max_cpu()),
             margin.map(margin_text).unwrap_or_default(),
-            mebibytes(results.most_memory_kib()),
+            mebibytes(results.peak_memory_kib()),
             results.steps().map(steps).unwrap_or_default(),
             results.toolchain.clone().unwrap_or_default(),
             first.unwrap_or_default(),
@@ -278,15 +278,15 @@ fn margin_text(margin: Margin) -> String {
     }
 }
 
-fn case_row(judged: &CaseResult) -> Vec<String> {
-    let outcome = &judged.outcome;
+fn case_row(result: &CaseResult) -> Vec<String> {
+    let outcome = &result.outcome;
     let cause = one_line(outcome.message.lines().next().unwrap_or_default().as_bytes());
     let steps =
-        |own: Steps| format!("{}, bound {}", counted(own.taken, "step"), grouped(own.bound));
+        |steps: Steps| format!("{}, bound {}", counted(steps.taken, "step"), grouped(steps.bound));
     let steps = outcome.steps.filter(|_| cause.is_empty()).map(steps);
     vec![
         verdict(outcome.verdict),
-        one_line(judged.case.name.as_bytes()),
+        one_line(result.case.name.as_bytes()),
         seconds(outcome.usage.cpu),
         mebibytes(outcome.usage.memory_kib),
         outcome

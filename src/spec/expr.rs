@@ -3,6 +3,7 @@
 //! Every value is an integer: a decimal is scaled, a character is its code, and a longer token
 //! has a code past the last character's.
 
+use super::divisors::gcd;
 use std::cmp::Ordering;
 
 /// An index into the variables of a spec.
@@ -60,13 +61,6 @@ impl Operator {
 pub fn floor_div(left: i128, right: i128) -> Option<i128> {
     let quotient = left.checked_div(right)?;
     Some(quotient - i128::from((left < 0) != (right < 0) && quotient * right != left))
-}
-
-fn gcd(mut a: u128, mut b: u128) -> u128 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,6 +12,7 @@ mod constraint;
 mod coverage;
 pub(crate) mod diagnostic;
 pub(crate) mod disjoint_sets;
+pub(crate) mod divisors;
 pub(crate) mod expr;
 pub mod infer;
 pub(crate) mod interval;

@@ -272,7 +272,7 @@ fn summarize(spec: &InputSpec, found: &FuzzOutcome, listener: &dyn Listener) -> 
 fn as_one_case(results: &FuzzResults, error: Option<anyhow::Error>) -> CaseResult {
     let name = format!("{} from seed {}", counted(results.cases, "case"), results.seed);
     if let Some(counterexample) = &results.program.counterexample {
-        let failure = &counterexample.judged;
+        let failure = &counterexample.result;
         return CaseResult {
             case: Arc::new(TestCase { name, ..TestCase::clone(&failure.case) }),
             ..failure.clone()

@@ -185,7 +185,7 @@ fn examine(
             if counterexample.is_flaky {
                 listener.warn(&format!("{} does not fail its case every time", solution.name));
             }
-            failure = counterexample.judged;
+            failure = counterexample.result;
         }
     }
     found.push(Arc::clone(&failure.case));

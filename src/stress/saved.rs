@@ -16,7 +16,7 @@ const MAX_RETRIED: usize = 1000;
 
 /// Names the files after their contents, so that nothing is ever overwritten or saved twice.
 pub fn save(folder: &Path, counterexample: &mut Counterexample) -> Result<()> {
-    let CaseResult { case, outcome, .. } = &counterexample.judged;
+    let CaseResult { case, outcome, .. } = &counterexample.result;
     let transcript =
         outcome.transcript.as_ref().map(|transcript| Content::Bytes(transcript.as_bytes().into()));
     let original = counterexample

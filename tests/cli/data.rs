@@ -88,7 +88,7 @@ fn callbluff_describes_itself() {
     let commands =
         commands.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
     for command in
-        commands.filter_map(|line| line.split_whitespace().next()).filter(|&own| own != "help")
+        commands.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help")
     {
         dir.run(&format!("{command} --help")).exits(0).prints("Examples:");
     }

@@ -3,13 +3,13 @@
 use std::fs::{self, File};
 
 use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
+use rand_pcg::rand_core::Rng as _;
 
 use crate::support::{Run, SAMPLE_BOARD, TestDir};
 
-struct Dice(Pcg32);
+struct Rng(Pcg32);
 
-impl Dice {
+impl Rng {
     fn new() -> Self {
         Self(Pcg32::new(2002, 2018))
     }
@@ -57,13 +57,13 @@ fn generated(dir: &TestDir, problem: &str, flags: &str) -> Vec<String> {
 
 fn assert_validators_agree(problem: &str, small: &str, pieces: &[&str], mut files: Vec<String>) {
     needs!("g++");
-    let (dir, mut dice) = (TestDir::new(), Dice::new());
+    let (dir, mut rng) = (TestDir::new(), Rng::new());
     compile(&dir, problem, "input_validators/validator/validator.cpp");
     let mut seeds = generated(&dir, problem, &format!("--count 100 --max-size {small}"));
     seeds.extend(generated(&dir, problem, &format!("--count 40 --max-size {small} --disputed")));
     seeds.extend(generated(&dir, problem, "--count 20"));
     for seed in seeds {
-        files.extend((0..6).map(|_| dice.damage(&seed, pieces)));
+        files.extend((0..6).map(|_| rng.damage(&seed, pieces)));
         files.push(seed);
     }
     files.push(String::new());
@@ -120,19 +120,19 @@ fn agreed_verdict(dir: &TestDir, problem: &str, board: &str, game: &str) -> bool
         fs::remove_file(dir.path("judgemessage.txt")).unwrap();
         (run.status, dir.read("replies"))
     };
-    let (exported, own) = (play("./exported"), play(&format!("callbluff interact {problem}")));
+    let (exported, built_in) = (play("./exported"), play(&format!("callbluff interact {problem}")));
     let flags = "--case board.in --json --time-limit 60";
     let case = dir.run(&format!("judge {problem} {flags} -- cat {}", dir.path("game").display()));
     let case = case.first_case();
     let is_accepted = case["verdict"] == "AC";
-    assert!(exported == own, "{board}{game:.500?}\n{exported:.500?}\n{own:.500?}");
-    assert_eq!(own.0, Some(if is_accepted { 42 } else { 43 }), "{board}{game:.500?}\n{case}");
+    assert!(exported == built_in, "{board}{game:.500?}\n{exported:.500?}\n{built_in:.500?}");
+    assert_eq!(built_in.0, Some(if is_accepted { 42 } else { 43 }), "{board}{game:.500?}\n{case}");
     is_accepted
 }
 
 fn assert_interactors_agree(problem: &str, announcement: &str) {
     needs!("g++");
-    let (dir, mut dice) = (TestDir::new(), Dice::new());
+    let (dir, mut rng) = (TestDir::new(), Rng::new());
     compile(&dir, problem, "output_validators/interactor/interactor.cpp");
     let pieces = [
         ".", "X", "x", "f", "F", " ", "\t", "\r", "\x0b", "\x0c", "\0", "\n", "A\n", "F\n", "..\n",
@@ -143,12 +143,12 @@ fn assert_interactors_agree(problem: &str, announcement: &str) {
     for board in &boards {
         let map = board.splitn(6, '\n').last().unwrap();
         let ending = format!("{announcement}{map}");
-        let walk: String = (0..40).map(|_| *dice.pick(&["F\n", "F\n", "L\n", "R\n"])).collect();
+        let walk: String = (0..40).map(|_| *rng.pick(&["F\n", "F\n", "L\n", "R\n"])).collect();
         let good = walk.clone() + &ending;
-        let line_end = *dice.pick(&["\n", "\r\n", " \t\x0c\n", "\n \n"]);
+        let line_end = *rng.pick(&["\n", "\r\n", " \t\x0c\n", "\n \n"]);
         assert!(agreed_verdict(&dir, problem, board, good.replace('\n', line_end).trim_end()));
-        let late = [0; 2].map(|_| walk.clone() + &dice.damage(&ending, &pieces));
-        for game in late.into_iter().chain([dice.damage(&good, &pieces)]) {
+        let late = [0; 2].map(|_| walk.clone() + &rng.damage(&ending, &pieces));
+        for game in late.into_iter().chain([rng.damage(&good, &pieces)]) {
             verdicts.push(agreed_verdict(&dir, problem, board, &game));
         }
     }

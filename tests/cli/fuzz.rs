@@ -143,7 +143,7 @@ fn shards_are_disjoint_and_together_make_the_whole() {
         let (whole, parts) = (seen(""), [1, 2, 3].map(|k| seen(&format!("--shard {k}/3"))));
         assert!(whole.iter().collect::<HashSet<_>>().len() > 10);
         assert_eq!(parts.iter().map(Vec::len).sum::<usize>(), whole.len());
-        assert!(whole.iter().enumerate().all(|(place, case)| parts[place % 3][place / 3] == *case));
+        assert!(whole.iter().enumerate().all(|(index, case)| parts[index % 3][index / 3] == *case));
     }
 }
 

@@ -279,7 +279,7 @@ fn validate_runs_the_input_validators_with_their_groups_arguments() {
     );
     dir.run("validate p").exits(0);
     dir.write("p/data/secret/test_group.yaml", "input_validator_args:\n  small: ['2']\n");
-    let run = dir.run("validate p").exits(1).prints("fair      p/data/secret/a/1.in");
+    let run = dir.run("validate p").exits(1).prints("valid     p/data/secret/a/1.in");
     run.prints("invalid   p/data/secret/b/1.in: input_validators/small: too large");
 }
 

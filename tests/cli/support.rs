@@ -114,22 +114,22 @@ impl TestDir {
     /// The living processes that were started from this dir, known by their environment.
     pub fn processes(&self) -> Vec<u32> {
         let mark = format!("XDG_CONFIG_HOME={}\0", self.path("config").display());
-        let own = |entry: fs::DirEntry| {
+        let marked_pid = |entry: fs::DirEntry| {
             let environment = fs::read(entry.path().join("environ")).ok()?;
             let pid = entry.file_name().to_str()?.parse().ok()?;
             String::from_utf8_lossy(&environment).contains(&mark).then_some(pid)
         };
-        fs::read_dir("/proc").unwrap().flatten().filter_map(own).collect()
+        fs::read_dir("/proc").unwrap().flatten().filter_map(marked_pid).collect()
     }
 
     /// Any program, started here with callbluff on its PATH.
     pub fn tool(&self, program: &str) -> Command {
-        let own = Path::new(CALLBLUFF).parent().unwrap().display();
+        let folder = Path::new(CALLBLUFF).parent().unwrap().display();
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
             .stdin(Stdio::null())
-            .env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()))
+            .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()))
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("CALLBLUFF_PRECOMPILE", "0")
             .env("XDG_CONFIG_HOME", self.path("config"))

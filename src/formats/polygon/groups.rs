@@ -36,13 +36,17 @@ pub fn blank_case(manifest: &Manifest, test: &Test) -> TestCase {
 }
 
 fn points(manifest: &Manifest, test: &Test) -> Points {
-    let own = Points::worth(test.points.unwrap_or(0.0));
+    let points = Points::worth(test.points.unwrap_or(0.0));
     if !manifest.gives_percent {
-        return own;
+        return points;
     }
     // A complete group pays the least percentage among its tests, so each is worth the whole.
     let whole = test.group.as_ref().and_then(|name| complete_points(manifest, name));
-    Points { accepted: whole.unwrap_or(own.accepted), checker_score: CheckerScore::Percent, ..own }
+    Points {
+        accepted: whole.unwrap_or(points.accepted),
+        checker_score: CheckerScore::Percent,
+        ..points
+    }
 }
 
 /// What a group is worth, if its policy is `complete-group`.

@@ -57,7 +57,7 @@ impl<'a> Entry<'a> {
     pub fn shrunk(original: &Self, counterexample: &'a Counterexample) -> Self {
         let name = format!("{}, shrunk", original.name);
         let mut entry =
-            Self { name, is_shrunk: true, ..Self::new(CaseView::of(&counterexample.judged)) };
+            Self { name, is_shrunk: true, ..Self::new(CaseView::of(&counterexample.result)) };
         entry.add_notes(counterexample);
         entry
     }

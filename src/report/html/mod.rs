@@ -131,7 +131,7 @@ fn listing(program: &ProgramResults) -> Listing<'_> {
     {
         let input = |result: &CaseResult| result.case.input.bytes().map(Vec::from).ok();
         if counterexample.shrunk_from.is_none()
-            || input(&program.cases[first]) == input(&counterexample.judged)
+            || input(&program.cases[first]) == input(&counterexample.result)
         {
             cases[first].add_notes(counterexample);
         } else {

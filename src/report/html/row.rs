@@ -81,7 +81,7 @@ fn failure(program: &ProgramResults) -> String {
 fn figures(program: &ProgramResults) -> [Figure; 5] {
     let has_run = program.cases.iter().any(|result| result.outcome.usage.memory_kib > 0);
     let measured = |value: f64, text: String| has_run.then_some((value, text));
-    let (all, cpu, memory) = (program.cases.len(), program.most_cpu(), program.most_memory_kib());
+    let (all, cpu, memory) = (program.cases.len(), program.max_cpu(), program.peak_memory_kib());
     let passed = all - program.failures().count();
     let counts = program.cases.iter().filter_map(|result| queries(&result.outcome));
     let queries = counts.map(|(count, _)| count).reduce(|a, b| a + b);

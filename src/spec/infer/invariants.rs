@@ -5,11 +5,9 @@ use std::collections::BTreeSet;
 use super::containers::Container;
 use super::layout::{Column, Group, Id, Table};
 use super::rules::MANY_VALUES;
-use super::sample::count;
 use super::variable::{Kind, Variable};
+use crate::spec::divisors::is_prime;
 
-/// Larger numbers would take too long to test for primes by trial division.
-const MAX_PRIME: usize = 1 << 32;
 const MAX_PRIME_TESTS: usize = 1_000;
 
 pub struct Invariant {
@@ -148,7 +146,7 @@ impl Property {
         let is_square = |rows: &Rows| rows.iter().all(|row| row.len() == rows.len());
         match self {
             Self::Prime => {
-                tokens.take(MAX_PRIME_TESTS).all(|token| count(token).is_some_and(is_prime))
+                tokens.take(MAX_PRIME_TESTS).all(|token| token.parse().is_ok_and(is_prime))
             }
             Self::Balanced => tokens.all(|token| is_balanced(token)),
             Self::Palindrome => tokens.all(|token| token.bytes().eq(token.bytes().rev())),
@@ -187,11 +185,6 @@ fn tables<'a>(column: &Column<'a>) -> Vec<Rows<'a>> {
         tables[started - 1].push(row.to_vec());
     }
     tables
-}
-
-fn is_prime(number: usize) -> bool {
-    (2..MAX_PRIME).contains(&number)
-        && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
 }
 
 fn is_balanced(text: &str) -> bool {

@@ -25,6 +25,8 @@ fn a_zipped_submission_is_unpacked_and_built() {
     dir.write("one.sh", "echo squish\n").write("bad.c", "int main() { return nowhere; }\n");
     dir.shell("zip -r fay.zip fay && zip one.zip one.sh && zip bad.zip bad.c").exits(0);
     dir.run("judge froggie fay.zip --case a.in").exits(0).prints("fay.zip");
+    dir.shell("tar czf fay.tar.gz fay").exits(0);
+    dir.run("judge froggie fay.tar.gz --case a.in").exits(2).complains("unpack it");
     dir.run("judge froggie one.zip --case a.in --json").rules("WA", "");
     dir.run("judge froggie bad.zip --case a.in --json").rules("CE", "bad.zip/bad.c:1");
     dir.write("calls/run", "#!/bin/sh\n./helper\n");

@@ -173,7 +173,7 @@ fn swaps(nodes: &[Node]) -> Vec<Vec<Node>> {
     let mut results = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
         if let Some(next) = nodes.get(index + 1)
-            && width(node).is_some_and(|own| width(next) == Some(own))
+            && width(node).is_some_and(|first| width(next) == Some(first))
             && [node, next].iter().any(|node| matches!(node, Node::Repeat(..)))
         {
             results.push(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Evidence, MANY_VALUES, Rule, Structure};
+use crate::spec::divisors::gcd;
 use crate::spec::infer::layout::{Form, Formula};
 use crate::spec::infer::variable::{Kind, Variable};
 
@@ -37,7 +38,8 @@ fn set(variable: &Variable) -> Option<Rule> {
 }
 
 fn remainder(variable: &Variable) -> Option<Rule> {
-    let modulus = variable.numbers.iter().fold(0, |modulus, x| gcd(modulus, x - variable.min));
+    let offsets = variable.numbers.iter().map(|number| number.abs_diff(variable.min));
+    let modulus = i128::try_from(offsets.fold(0, gcd)).ok()?;
     let remainder = variable.min.checked_rem_euclid(modulus)?;
     // A generator that picks a size from 10, 100 and 1000 does not mean that 9 divides n-1.
     let is_meant =
@@ -46,10 +48,6 @@ fn remainder(variable: &Variable) -> Option<Rule> {
     let text = format!("{} % {modulus} = {remainder}", variable.name);
     let is_strong = is_varied && (modulus == 2 || variable.numbers.len() >= 5 * MANY_VALUES);
     (is_meant && variable.numbers.len() >= 10).then(|| Rule::new(text, is_strong))
-}
-
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// Where the range is so wide that no 0 was to be expected, 0 is taken to be allowed.
