@@ -13,7 +13,12 @@ impl Behaviour {
     /// Short for those that must run into it.
     pub fn time_limit(&self) -> &'static str {
         let is_slow = self.verdict == "TLE" || self.cause.contains("wall-clock");
-        if is_slow || self.act == "closes-stdin" { "0.1" } else { "5" }
+        match self.act {
+            // The wall limit must come before the timer, which would end the wait by itself.
+            "far-timer" => "2",
+            act if is_slow || act == "closes-stdin" => "0.1",
+            _ => "5",
+        }
     }
 }
 
