@@ -292,7 +292,7 @@ fn the_other_cases_settle_what_one_leaves_open() {
     dir.write("zero.sh", "echo 0\n").write("mine.sh", "grep -cw 777; true\n");
     let run =
         dir.run("judge custom mine.sh --case t --reference zero.sh --shrink --shrink-time 120");
-    run.exits(1).prints("inferred from 2 inputs").prints("k n; a[n] where");
+    run.exits(1).prints("inferred from 2 examples").prints("k n; a[n] where");
 }
 
 #[test]
