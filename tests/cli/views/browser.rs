@@ -72,6 +72,9 @@ impl Browser {
             let noise = ["Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"];
             assert!(!noise.iter().any(|&event| answer["method"] == event), "{answer:#}");
             if answer["id"] == self.calls {
+                if answer["error"]["message"] == "Inspected target navigated or closed" {
+                    return self.call(method, params);
+                }
                 assert!(answer["error"].is_null(), "{answer:#}");
                 return answer["result"].take();
             }
