@@ -3,6 +3,7 @@
  * In Python, that loop would write to some sixty pages between forks, and fault on each.
  * The interpreter has one thread, so a child needs none of the repairs of `os.fork`. */
 #include "loop.h"
+#include "huge_code.h"
 
 /* From Python's stable ABI, so that one build needs no headers and fits every version.
  * A free-threaded Python cannot load it, and so starts cold. */
@@ -33,6 +34,7 @@ long callbluff_serve(char **text) {
 
 static Object *serve_python(Object *module, Object *none) {
     (void)module, (void)none;
+    move_code_to_huge_pages((uintptr_t)PyModule_Create2);
     return PyBytes_FromStringAndSize(request + 1, serve() - 1);
 }
 
