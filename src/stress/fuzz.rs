@@ -185,9 +185,10 @@ fn retry_saved(
         let Ok(saved) = problem.read_case(path) else { return Ok(None) };
         // The answer that was saved may have come from an earlier reference.
         let answer = saved.answer.clone().filter(|_| saved.is_valid_by_construction);
-        let saved = TestCase { answer, path: None, is_valid_by_construction: false, ..saved };
+        let saved = TestCase { answer, path: None, ..saved };
+        let unchecked = TestCase { is_valid_by_construction: false, ..saved.clone() };
         if !allows_disputed
-            && matches!(problem.validate(worker, &saved, false), Ok(Validity::Disputed(_)))
+            && matches!(problem.validate(worker, &unchecked, false), Ok(Validity::Disputed(_)))
         {
             return Ok(None);
         }

@@ -82,7 +82,9 @@ fn judge_shrinks_a_users_case_and_leaves_it_alone() {
 fn saved_failures_come_first_and_are_not_counted() {
     let dir = TestDir::new();
     let first = dir.run("fuzz froggie --json -- echo safe").exits(1).json();
-    let second = dir.run("fuzz froggie --json -- echo safe").exits(1).json();
+    let second = dir.run("fuzz froggie --json -- echo safe").exits(1);
+    assert!(!second.stderr.contains("not shrunk"), "{}", second.stderr);
+    let second = second.json();
     assert_eq!(
         (&second["cases"], &second["failure"]["path"]),
         (&0.into(), &first["failure"]["path"])
