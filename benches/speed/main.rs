@@ -5,6 +5,7 @@
 mod bare;
 #[path = "../common/mod.rs"]
 mod common;
+mod generate;
 mod own_problem;
 mod peer;
 
@@ -29,7 +30,7 @@ fn main() {
         "solutions/bluff/accepted/depth_first.cpp",
     ]);
     peer::install();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 11] = [
         ("fuzz", fuzzing),
         ("game", game),
         ("relay", relay),
@@ -39,6 +40,7 @@ fn main() {
         ("java", || own_problem::fuzz("Java", "Solution.java", 30)),
         ("rust", || own_problem::fuzz("Rust", "solution.rs", 100)),
         ("edit", own_problem::edit_and_judge),
+        ("generate", generate::large_cases),
         ("rest", rest),
     ];
     wanted(&parts).iter().for_each(|part| part());

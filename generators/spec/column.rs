@@ -145,7 +145,10 @@ impl<'b, 'a> Filler<'b, 'a> {
         let interval = self.solver.enter_group(&self.builder.case, owner_row, rows)?;
         let window = self.window(interval, rows.len(), style);
         let mut values = self.draw(window, rows.len(), style)?;
-        if self.room.is_none() && self.tuple.is_empty() && self.accepts_all(rows[0], &values) {
+        if self.room.is_none()
+            && self.separate_tuples(rows, &mut values, window)
+            && self.accepts_all(rows[0], &values)
+        {
             rows.iter()
                 .zip(&values)
                 .for_each(|(&row, &value)| self.builder.case.set(var, row, value));

@@ -1,6 +1,6 @@
 //! Fills the two columns of an edge list together.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::build::{Attempt, Builder};
 use super::graph::{Graph, GraphShape};
@@ -101,7 +101,8 @@ struct Edges<'a> {
     /// The chance in percent that an edge is written from its higher vertex.
     flip_chance: usize,
     added: usize,
-    seen: HashSet<u64>,
+    /// The edges so far, where none may repeat.
+    seen: Option<FxHashSet<[u32; 2]>>,
 }
 
 impl<'a> Edges<'a> {
@@ -138,7 +139,10 @@ impl<'a> Edges<'a> {
         }
         let flip_chance =
             if is_acyclic && !is_ordered { 0 } else { rng.pick(&[0, 0, 50, 50, 100]) };
-        Self { graph, rules, rows, case, rng, labels, flip_chance, added: 0, seen: HashSet::new() }
+        let must_differ = graph.rules.contains(&GraphRule::Simple) || graph.is_distinct;
+        let seen = (must_differ && !graph.is_tree())
+            .then(|| FxHashSet::with_capacity_and_hasher(rows.len(), Default::default()));
+        Self { graph, rules, rows, case, rng, labels, flip_chance, added: 0, seen }
     }
 
     fn is_full(&self) -> bool {
@@ -215,8 +219,8 @@ impl<'a> Edges<'a> {
             self.case.set(self.graph.ends[1], at.row, self.labels[v]);
             if self.rules.iter().all(|rule| self.case.satisfies(rule, &[at]) == Ok(true)) {
                 let (u, v) = if is_simple { (u.min(v), u.max(v)) } else { (u, v) };
-                let may_repeat = self.graph.is_tree() || !is_simple && !self.graph.is_distinct;
-                let is_new = may_repeat || self.seen.insert((u as u64) << 32 | v as u64);
+                let is_new =
+                    self.seen.as_mut().is_none_or(|seen| seen.insert([u as u32, v as u32]));
                 self.added += usize::from(is_new);
                 return is_new;
             }

@@ -145,18 +145,29 @@ fn gather(values: &mut [i128], source: impl Fn(usize) -> usize) {
 
 /// Moves equal values apart, keeping their order. `window` must have room for all of them.
 pub fn spread(rng: &mut Rng, values: &mut [i128], window: Interval) {
-    let mut order: Vec<_> = values.iter().copied().zip(0u32..).collect();
+    let mut order: Vec<_> = (0..values.len() as u32).collect();
     // Ties broken by position would make every dense random list nearly sorted.
     if !values.is_sorted() && !values.iter().rev().is_sorted() {
         rng.shuffle(&mut order);
     } else if !values.is_sorted() {
         order.reverse();
     }
-    order.sort_by_key(|&(value, _)| value);
+    let offset = |index: u32| window.clamp(values[index as usize]).abs_diff(window.lo);
+    if window.width() >> 32 == 0 {
+        // An offset above its place in `order` makes one word, which sorts several times as fast.
+        let places = order.iter().zip(0..);
+        let mut keys: Vec<_> =
+            places.map(|(&index, place)| (offset(index) as u64) << 32 | place).collect();
+        keys.sort_unstable();
+        order = keys.into_iter().map(|key| order[key as u32 as usize]).collect();
+    } else {
+        order.sort_by_cached_key(|&index| offset(index));
+    }
     let mut least = window.lo;
-    for (rank, &(value, index)) in order.iter().enumerate() {
+    for (rank, &index) in order.iter().enumerate() {
         let greatest = window.hi.saturating_sub((order.len() - 1 - rank) as i128);
-        values[index as usize] = value.max(least).min(greatest);
-        least = values[index as usize].saturating_add(1);
+        let value = &mut values[index as usize];
+        *value = least.max(*value).min(greatest);
+        least = value.saturating_add(1);
     }
 }

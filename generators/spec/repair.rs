@@ -240,7 +240,9 @@ impl Builder<'_> {
         let mut tries = TRIES * rows.len();
         for row in rows {
             let at = At { scope: property.group.scope, row };
-            while !seen.insert(self.case.fingerprint(&property.vars, at)) && tries > 0 {
+            while !seen.insert(self.case.fingerprint(property.vars.iter().copied(), at))
+                && tries > 0
+            {
                 self.scramble(var, at);
                 tries -= 1;
             }

@@ -7,7 +7,7 @@ use super::column::Column;
 use super::expr::{Expr, Undefined, Word};
 use super::interval::Interval;
 use super::limits::MAX_ROWS;
-use super::model::{Branch, Group, Kind, Model, ROOT, Rule, ScopeId, VarId};
+use super::model::{Branch, Group, Kind, Model, ROOT, Rule, ScopeId, Var, VarId};
 
 /// One row of one scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,8 +71,12 @@ impl Case {
     }
 
     pub(crate) fn parent(&self, at: At) -> At {
+        let scope = self.model.scopes[at.scope].parent;
+        if scope == ROOT {
+            return At::ROOT;
+        }
         let after = self.starts[at.scope].partition_point(|&start| start as usize <= at.row);
-        At { scope: self.model.scopes[at.scope].parent, row: after - 1 }
+        At { scope, row: after - 1 }
     }
 
     /// The position of a row in its list, from 0.
@@ -109,6 +113,22 @@ impl Case {
             })
     }
 
+    /// Those of the `rows` of `scope` that take one of `branches`.
+    pub(crate) fn rows_taking(
+        &self,
+        branches: &[Branch],
+        scope: ScopeId,
+        rows: Range<usize>,
+    ) -> Vec<usize> {
+        match branches {
+            [] => rows.collect(),
+            [branch] if self.model.vars[branch.selector].scope == scope => {
+                self.columns[branch.selector].rows_with(branch.number, rows)
+            }
+            _ => rows.filter(|&row| self.takes(branches, At { scope, row })).collect(),
+        }
+    }
+
     /// The value of `var` in a row of its scope, unless it has none there.
     #[inline]
     pub(crate) fn get(&self, var: VarId, row: usize) -> Option<i128> {
@@ -122,6 +142,7 @@ impl Case {
         }
     }
 
+    #[inline]
     pub(crate) fn set(&mut self, var: VarId, row: usize, value: i128) {
         self.columns[var].set(row, value);
     }
@@ -177,8 +198,15 @@ impl Case {
 
     /// The least and the greatest value of `var` in these rows.
     pub(crate) fn hull(&self, var: VarId, rows: Range<usize>) -> Interval {
-        let values = rows.filter_map(|row| self.get(var, row));
-        values.fold(Interval::EMPTY, |hull, value| hull.hull(Interval::point(value)))
+        let Var { kind, scope, branches, .. } = &self.model.vars[var];
+        match kind {
+            Kind::Index | Kind::Element { .. } => {
+                let values = rows.filter_map(|row| self.get(var, row));
+                values.fold(Interval::EMPTY, |hull, value| hull.hull(Interval::point(value)))
+            }
+            _ if branches.is_empty() => self.columns[var].hull(rows),
+            _ => self.columns[var].hull(self.rows_taking(branches, *scope, rows).into_iter()),
+        }
     }
 
     /// The length that the layout gives `scope` in a row of its parent.

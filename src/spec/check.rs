@@ -1,7 +1,5 @@
 //! Checks a case against the rules.
 
-use std::ops::Range;
-
 use super::case::{At, Case};
 use super::diagnostic::Span;
 use super::expr::{Condition, Undefined};
@@ -93,12 +91,25 @@ impl Case {
         let unsettled =
             self.model.rules.iter().filter(move |rule| !rule.condition.is_entailed(&hulls));
         unsettled.filter_map(move |rule| match rule.crossed.is_empty() {
-            true => self.check_rows(rule, all_rows(rule.scope)).err(),
+            true => self.check_whole(rule).err(),
             false => self.check_crossed(rule).err(),
         })
     }
 
-    pub(super) fn check_rows(&self, rule: &Rule, mut rows: Range<usize>) -> Result<(), Breach> {
+    /// A rule holds wherever one of its variables is absent, so those rows are left out.
+    fn check_whole(&self, rule: &Rule) -> Result<(), Breach> {
+        let vars = rule.vars.iter().map(|&var| &self.model.vars[var]);
+        let mut in_branch = vars.filter(|var| var.scope == rule.scope && !var.branches.is_empty());
+        let rows = 0..self.row_count(rule.scope);
+        let Some(var) = in_branch.next() else { return self.check_rows(rule, rows) };
+        self.check_rows(rule, self.rows_taking(&var.branches, rule.scope, rows).into_iter())
+    }
+
+    pub(super) fn check_rows(
+        &self,
+        rule: &Rule,
+        mut rows: impl Iterator<Item = usize>,
+    ) -> Result<(), Breach> {
         rows.try_for_each(|row| self.check_at(rule, &[At { scope: rule.scope, row }]))
     }
 

@@ -30,11 +30,13 @@ impl Case {
 
     /// The rows of one group in which all of the property's variables have values.
     pub(crate) fn property_rows(&self, property: &Property, owner_row: usize) -> Vec<usize> {
-        let is_complete = |&row: &usize| {
-            let at = At { scope: property.group.scope, row };
-            property.vars.iter().all(|&var| self.takes(&self.model.vars[var].branches, at))
-        };
-        self.group_rows(property.group, owner_row).filter(is_complete).collect()
+        let scope = property.group.scope;
+        let mut rows: Vec<_> = self.group_rows(property.group, owner_row).collect();
+        let branches = property.vars.iter().map(|&var| &self.model.vars[var].branches);
+        for branches in branches.filter(|branches| !branches.is_empty()) {
+            rows.retain(|&row| self.takes(branches, At { scope, row }));
+        }
+        rows
     }
 
     /// A word is given by the row of its first character.
@@ -99,8 +101,8 @@ impl Case {
     }
 
     /// A number that equal rows share, so that sorting seldom needs to look at the rows.
-    pub(crate) fn fingerprint(&self, vars: &[VarId], at: At) -> u64 {
-        vars.iter().fold(0, |print, &var| match self.value(var, at) {
+    pub(crate) fn fingerprint(&self, vars: impl Iterator<Item = VarId>, at: At) -> u64 {
+        vars.fold(0, |print, var| match self.value(var, at) {
             Some(value) => mix(print, value),
             None => {
                 let characters = self.rows_beside(self.model.vars[var].scope, at);
@@ -110,7 +112,8 @@ impl Case {
     }
 
     fn check_distinct(&self, property: &Property, rows: &[usize]) -> Finding {
-        let print = |row| self.fingerprint(&property.vars, At { scope: property.group.scope, row });
+        let scope = property.group.scope;
+        let print = |row| self.fingerprint(property.vars.iter().copied(), At { scope, row });
         let repeat = first_repeat(rows, print, |a, b| self.compare_rows(property, a, b).is_eq());
         repeat.map_or(Ok(()), |(row, earlier)| Err(self.repeated(property, row, earlier)))
     }
@@ -135,8 +138,10 @@ impl Case {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn edge(&self, property: &Property, row: usize) -> [i128; 2] {
-        [0, 1].map(|end| self.columns[property.vars[end]].get(row).unwrap_or(0))
+        let end = |end: usize| self.columns[property.vars[end]].get(row).unwrap_or(0);
+        [end(0), end(1)]
     }
 
     fn check_simple(&self, property: &Property, rows: &[usize]) -> Finding {
@@ -172,15 +177,21 @@ impl Case {
             if ends.iter().any(|end| !(first..=last).contains(end)) {
                 return Err((Some(row), Reason::OutOfRange { first, last }));
             }
-            let [u, v] = ends.map(|end| match end.abs_diff(first) {
-                offset if offset < count as u128 => offset as usize,
-                _ => *beyond.entry(end).or_insert_with(|| sets.add()),
-            });
-            if !sets.merge(u, v) && rule == GraphRule::Tree {
-                return Err((Some(row), if u == v { Reason::Loop } else { Reason::Cycle }));
+            let mut root = |end: i128| {
+                let member = match end.abs_diff(first) {
+                    offset if offset < count as u128 => offset as usize,
+                    _ => *beyond.entry(end).or_insert_with(|| sets.add()),
+                };
+                sets.find(member)
+            };
+            let (u, v) = (root(ends[0]), root(ends[1]));
+            // With the lower root kept, a large set seldom gets a new one, and 0 stays a root.
+            if !sets.merge(u.max(v), u.min(v)) && rule == GraphRule::Tree {
+                let reason = if ends[0] == ends[1] { Reason::Loop } else { Reason::Cycle };
+                return Err((Some(row), reason));
             }
         }
-        match (1..count as usize).find(|&vertex| sets.find(vertex) != sets.find(0)) {
+        match (1..count as usize).find(|&vertex| sets.find(vertex) != 0) {
             None => Ok(()),
             Some(vertex) => Err((
                 rows.last().copied(),

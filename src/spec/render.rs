@@ -94,7 +94,11 @@ impl Case {
     }
 
     fn write_stored(&self, var: VarId, row: usize, bytes: &mut Vec<u8>) {
-        write_value(&self.model, var, self.columns[var].get(row).unwrap_or(0), bytes);
+        let value = self.columns[var].get(row).unwrap_or(0);
+        match self.model.vars[var].kind {
+            Kind::Number { scale: 0 } => write_integer(value, bytes),
+            _ => write_value(&self.model, var, value, bytes),
+        }
     }
 }
 
@@ -127,20 +131,11 @@ fn write_value(model: &Model, var: VarId, value: i128, bytes: &mut Vec<u8>) {
     }
 }
 
-/// Several times as fast as `write!`, which matters for cases of millions of numbers.
+/// `itoa` is several times as fast as `write!`, and faster still on 64 bits.
 fn write_integer(value: i128, bytes: &mut Vec<u8>) {
-    let Ok(mut rest) = u64::try_from(value.unsigned_abs()) else {
-        return bytes.extend(value.to_string().as_bytes());
-    };
-    if value < 0 {
-        bytes.push(b'-');
-    }
-    let start = bytes.len();
-    loop {
-        bytes.push(b'0' + (rest % 10) as u8);
-        rest /= 10;
-        if rest == 0 {
-            return bytes[start..].reverse();
-        }
-    }
+    let mut digits = itoa::Buffer::new();
+    bytes.extend_from_slice(match i64::try_from(value) {
+        Ok(value) => digits.format(value).as_bytes(),
+        Err(_) => digits.format(value).as_bytes(),
+    });
 }

@@ -2,9 +2,11 @@
 //!
 //! The generator asks it where a value may lie, and the shrinker uses it to mend a case.
 
+use rustc_hash::FxHashSet;
+
 use super::Spec;
 use super::case::{At, Case};
-use super::expr::Expr;
+use super::expr::{Expr, Relation};
 use super::interval::Interval;
 use super::measure::Role;
 use super::model::{Kind, Rule, VarId};
@@ -29,6 +31,8 @@ pub struct Solver<'a> {
     has_no_gaps: bool,
     /// Rules with elements, which intervals cannot follow.
     exact_rules: Vec<usize>,
+    /// The values of other lists that it must differ from.
+    excluded: FxHashSet<i128>,
     budgets: Vec<Budget<'a>>,
     rows_left: usize,
 }
@@ -80,6 +84,7 @@ impl<'a> Solver<'a> {
             propagator: Propagator { given: Some(step.var), ..Propagator::default() },
             has_no_gaps: true,
             exact_rules: step.rules.iter().copied().filter(has_element).collect(),
+            excluded: FxHashSet::default(),
             budgets: Vec::new(),
             rows_left: 0,
         }
@@ -88,9 +93,8 @@ impl<'a> Solver<'a> {
     /// The rows of a group in which the variable exists.
     pub fn rows(&self, case: &Case, owner_row: usize) -> Vec<usize> {
         let declared = &self.spec.model.vars[self.step.var];
-        let exists =
-            |&row: &usize| case.takes(&declared.branches, At { scope: declared.scope, row });
-        case.group_rows(self.step.group, owner_row).filter(exists).collect()
+        let rows = case.group_rows(self.step.group, owner_row);
+        case.rows_taking(&declared.branches, declared.scope, rows)
     }
 
     /// Starts on the `rows` of a group, and returns an interval that holds all of their values.
@@ -133,13 +137,19 @@ impl<'a> Solver<'a> {
         Some(self.group[step.var]).filter(|interval| !interval.is_empty())
     }
 
-    /// A rule against another list must hold with both of its extremes.
+    /// A rule against another list must hold with both of its extremes, and `!=` with all its values.
     fn apply_crossed(&mut self, case: &Case, at: At) -> Option<()> {
+        self.excluded.clear();
         for &other in &self.step.crossed {
-            let hull = case.hull(other, case.rows_beside(self.spec.model.vars[other].scope, at));
+            let rows = case.rows_beside(self.spec.model.vars[other].scope, at);
+            let hull = case.hull(other, rows.clone());
             for &(index, _) in self.step.propagator.constraints.iter().filter(|_| !hull.is_empty())
             {
                 let constraint = &self.spec.constraints[index];
+                let solved = constraint.condition.solved_for(self.step.var);
+                if solved == Some((Relation::Unequal, &Expr::Var(other))) {
+                    self.excluded.extend(rows.clone().filter_map(|row| case.get(other, row)));
+                }
                 for end in [hull.lo, hull.hi] {
                     self.group[other] = Interval::point(end);
                     let is_direct = constraint.vars.contains(&other)
@@ -271,7 +281,8 @@ impl<'a> Solver<'a> {
         }
         case.set(var, row, value);
         let at = At { scope: self.step.group.scope, row };
-        self.try_interval(Interval::point(value)).is_some()
+        !self.excluded.contains(&value)
+            && self.try_interval(Interval::point(value)).is_some()
             && self
                 .exact_rules
                 .iter()

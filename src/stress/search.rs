@@ -109,6 +109,7 @@ pub fn search<T>(
     match found {
         Ok(Some((position, (case, failed)))) => {
             outcome.cases = position as u64 + 1;
+            outcome.passed.answered_cases += u64::from(case.answer.is_some());
             outcome.failure = Some(CaseResult::new(target.problem, Arc::new(case), failed));
         }
         Err(error) if error.is::<JudgeFailure>() => outcome.error = Some(error),

@@ -9,7 +9,7 @@ use crate::spec::Extent;
 /// Over the cases that passed.
 #[derive(Clone, Default)]
 pub struct Summary {
-    /// How many had an answer to be compared with.
+    /// How many had an answer to be compared with. This counts a failure too.
     pub answered_cases: u64,
     pub slowest_cpu: Duration,
     /// The shape of the case that took that long, if a spec made it.

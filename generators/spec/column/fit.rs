@@ -1,10 +1,11 @@
 //! Moves drawn values, row by row, to the nearest that the rules allow.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Filler, near};
 use crate::generators::spec::build::Builder;
 use crate::generators::spec::numbers::Numbers;
+use crate::generators::spec::patterns::spread;
 use crate::generators::spec::sampling::uniform;
 use crate::generators::spec::sizes::{Length, Tests};
 use crate::generators::spec::style::{Placement, Style};
@@ -16,11 +17,22 @@ use crate::spec::plan::Step;
 
 const RANDOM_TRIES: usize = 40;
 /// An interval up to this wide is searched in full before a row is given up.
-const MAX_SCANNED: u128 = 4096;
+const MAX_SCANNED: usize = 4096;
 const REDRAWS: usize = 30;
 
-/// How often each value, or each start of a tuple, has occurred in the group.
-type Uses = HashMap<u64, u128>;
+/// A group may try this many values for each row, so that the time stays linear whatever the rules.
+const TRIES_PER_ROW: usize = 64;
+const MAX_CROWDING: u32 = 32;
+
+/// What the search for one row's value leaves for the next.
+struct Search {
+    /// How often each value, or each start of a tuple, has occurred in the group.
+    uses: FxHashMap<u64, u32>,
+    tries_left: usize,
+    last_scanned: i128,
+    /// Grows while the values near the wanted ones are taken, until those are no longer tried.
+    crowding: u32,
+}
 
 impl<'a> Filler<'_, 'a> {
     pub(super) fn fit(
@@ -30,7 +42,12 @@ impl<'a> Filler<'_, 'a> {
         window: Interval,
         style: &Style,
     ) -> Option<()> {
-        let mut uses = Uses::new();
+        let mut search = Search {
+            uses: FxHashMap::default(),
+            tries_left: TRIES_PER_ROW * (rows.len() + MAX_SCANNED),
+            last_scanned: i128::MIN,
+            crowding: 0,
+        };
         let is_greedy = self.builder.tests == Tests::ManyAfterHuge;
         let share = match self.room {
             Some(_) if is_greedy || self.builder.aim.end_of(self.step.var).is_some() => None,
@@ -53,7 +70,7 @@ impl<'a> Filler<'_, 'a> {
                         style,
                         is_greedy,
                     );
-                    found = self.search(row, wanted, interval.meet(bounds), &uses);
+                    found = self.search(row, wanted, interval.meet(bounds), &mut search);
                 }
                 if found.is_some()
                     || redraw + 1 == REDRAWS
@@ -65,7 +82,7 @@ impl<'a> Filler<'_, 'a> {
             values[index] = found?;
             self.solver.commit(&mut self.builder.case, row, values[index]);
             if let Some(key) = self.key().of(&mut self.builder.case, row, values[index]) {
-                *uses.entry(key).or_default() += 1;
+                *search.uses.entry(key).or_default() += 1;
             }
             if let Some((room, _)) = &mut self.room {
                 room.take(values[index]);
@@ -126,6 +143,39 @@ impl<'a> Filler<'_, 'a> {
         }
     }
 
+    /// Moves apart the values that would complete equal tuples. Returns false if some may remain.
+    pub(super) fn separate_tuples(
+        &mut self,
+        rows: &[usize],
+        values: &mut [i128],
+        window: Interval,
+    ) -> bool {
+        let (var, scope) = (self.step.var, self.step.group.scope);
+        let declared = &self.builder.spec.model.vars[var];
+        let is_number = matches!(declared.kind, Kind::Number { .. });
+        if self.tuple.is_empty() || is_number && self.capacity()(0) >= rows.len() as u128 {
+            return true;
+        }
+        let is_last = self.tuple.iter().all(|&other| other <= var);
+        if !is_number || !is_last || declared.set.is_some() || self.order.is_some() {
+            return false;
+        }
+        let Builder { case, rng, .. } = &mut *self.builder;
+        let earlier = self.tuple.iter().copied().filter(|&other| other < var);
+        let prints = rows.iter().map(|&row| case.fingerprint(earlier.clone(), At { scope, row }));
+        let mut starts: Vec<_> = prints.zip(0_u32..).collect();
+        starts.sort_unstable();
+        starts.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1).all(|alike| {
+            let mut rooms = [window, self.solver.group_interval(var)].into_iter();
+            let room = rooms.find(|room| room.width() >= alike.len() as u128 - 1);
+            let Some(room) = room else { return false };
+            let mut apart: Vec<_> = alike.iter().map(|start| values[start.1 as usize]).collect();
+            spread(rng, &mut apart, room);
+            alike.iter().zip(apart).for_each(|(start, value)| values[start.1 as usize] = value);
+            true
+        })
+    }
+
     fn key(&self) -> Key<'a> {
         Key { step: self.step, tuple: self.tuple, is_distinct: self.is_distinct }
     }
@@ -153,21 +203,40 @@ impl<'a> Filler<'_, 'a> {
         row: usize,
         wanted: i128,
         interval: Interval,
-        uses: &Uses,
+        search: &mut Search,
     ) -> Option<i128> {
+        let is_unkeyed = !self.is_distinct && self.tuple.is_empty();
+        if is_unkeyed
+            && interval.contains(wanted)
+            && self.solver.accepts(&mut self.builder.case, row, wanted)
+        {
+            return Some(wanted);
+        }
         let (key, capacity) = (self.key(), self.capacity());
-        let Builder { case, rng, .. } = &mut *self.builder;
+        let (Builder { case, rng, .. }, solver) = (&mut *self.builder, &mut self.solver);
+        let Search { uses, tries_left, last_scanned, crowding } = search;
+        *tries_left = tries_left.checked_sub(1)?;
         let mut is_usable = |case: &mut Case, value| {
-            let has_room = |key| uses.get(&key).is_none_or(|&count| count < capacity(value));
+            let has_room =
+                |key| uses.get(&key).is_none_or(|&count| u128::from(count) < capacity(value));
+            *tries_left = tries_left.saturating_sub(1);
             interval.contains(value) && key.of(case, row, value).is_none_or(has_room)
         };
-        self.solver.nearest(case, row, wanted, &mut is_usable).or_else(|| {
-            let scanned = interval.width().min(MAX_SCANNED.max(2 * uses.len() as u128)) as i128;
-            let random = (0..RANDOM_TRIES).map(|_| uniform(rng, interval));
-            let mut candidates =
-                random.chain((0..=scanned).map(|offset| interval.lo.saturating_add(offset)));
-            candidates
-                .find(|&value| is_usable(case, value) && self.solver.accepts(case, row, value))
+        if *crowding < MAX_CROWDING {
+            let near = solver.nearest(case, row, wanted, &mut is_usable);
+            *crowding = if near.is_some() { crowding.saturating_sub(1) } else { *crowding + 2 };
+            if near.is_some() {
+                return near;
+            }
+        }
+        let mut works = |&value: &i128| is_usable(case, value) && solver.accepts(case, row, value);
+        let random = (0..RANDOM_TRIES).map(|_| uniform(rng, interval));
+        [wanted].into_iter().chain(random).find(&mut works).or_else(|| {
+            // Going on from the last value found makes filling a whole interval linear.
+            let start = interval.clamp(*last_scanned);
+            let values = (start..=interval.hi).chain(interval.lo..start);
+            *last_scanned = values.take(MAX_SCANNED.max(2 * uses.len())).find(works)?;
+            Some(*last_scanned)
         })
     }
 }
@@ -188,7 +257,6 @@ impl Key<'_> {
         }
         case.set(var, row, value);
         let earlier = self.tuple.iter().copied().filter(|&other| other < var && !self.is_distinct);
-        let vars: Vec<_> = earlier.chain([var]).collect();
-        Some(case.fingerprint(&vars, At { scope: self.step.group.scope, row }))
+        Some(case.fingerprint(earlier.chain([var]), At { scope: self.step.group.scope, row }))
     }
 }

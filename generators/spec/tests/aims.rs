@@ -89,6 +89,7 @@ fn implied_bounds_are_reached_exactly() {
     for (source, size) in [
         (complete, 780),
         ("n; a[n] where 1 <= n <= 1e9; -50 <= a <= 50; distinct(a)", 101),
+        ("n; repeat n { c d } where 1 <= n <= 1e9; 1 <= c, d <= 150; distinct(c, d)", 22_500),
         ("t; repeat t { n } where 1 <= t; 3 <= n; sum(n) <= 100", 33),
         ("n; repeat n { s } where 1 <= n <= 99; s in [ab]; |s| <= 3; distinct(s)", 14),
     ] {
@@ -100,6 +101,14 @@ fn implied_bounds_are_reached_exactly() {
             "{source}"
         );
     }
+}
+
+#[test]
+fn a_list_avoids_the_values_of_another_at_full_size() {
+    let source =
+        "n m; a[n]; b[m] where 1 <= n, m <= 1000; 1 <= a, b <= 3000; a != b; increasing(b)";
+    let lines = lines_of(source, "n = 1000, m = 1000");
+    assert!(lines[2].iter().all(|value| !lines[1].contains(value)));
 }
 
 #[test]

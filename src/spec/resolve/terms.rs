@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::spec::diagnostic::{Fault, Span};
-use crate::spec::expr::{Expr, Operator};
+use crate::spec::expr::{Expr, Operator, Undefined};
 use crate::spec::limits::MAX_DECIMALS;
 use crate::spec::model::{Group, Kind, ROOT, VarId};
 use crate::spec::syntax::{Form, Name, Term};
@@ -297,7 +297,12 @@ fn combine(operator: Operator, left: Scaled, right: Scaled, span: Span) -> Resul
     if let (&Expr::Const(a), &Expr::Const(b)) = (&left, &right)
         && let Err(undefined) = operator.apply(a, b)
     {
-        let hint = "arithmetic is exact, on integers from -2^127 to 2^127 - 1";
+        let hint = match undefined {
+            Undefined::Overflow => {
+                "numbers stay below 2^127; a longer one is a word: `x in [0-9]; |x| <= 1000`"
+            }
+            _ => "arithmetic is on whole numbers",
+        };
         return Err(Fault::new(span, format!("this is {undefined}"), hint));
     }
     match scale <= 2 * MAX_DECIMALS {

@@ -18,6 +18,8 @@ pub enum Token {
     Symbol(char),
     /// `..`
     Range,
+    /// `\frac`, before its two parts.
+    Fraction,
     /// A newline or `;`.
     Break,
     End,
@@ -45,6 +47,9 @@ const SPELLINGS: &[(&[&str], Token)] = &[
     (&["−", "–"], Token::Symbol('-')),
     (&["\\%", "\\bmod", "\\mod"], Token::Symbol('%')),
     (&["∣", "\\vert", "\\lvert", "\\rvert"], Token::Symbol('|')),
+    (&["\\frac", "\\dfrac", "\\tfrac"], Token::Fraction),
+    (&["⌊", "\\lfloor"], Token::Symbol('(')),
+    (&["⌋", "\\rfloor"], Token::Symbol(')')),
     (&["\\{"], Token::Symbol('{')),
     (&["\\}"], Token::Symbol('}')),
     (&["∈", "\\in"], Token::Keyword("in")),
@@ -141,8 +146,8 @@ impl<'a> Lexer<'a> {
             return self.fault("a spec has no ellipsis", hint);
         }
         if let Some((_, token)) = SPELLINGS.iter().find(|(spellings, _)| self.eat(spellings)) {
-            if *token == Token::Symbol('{') || *token == Token::Symbol('}') {
-                self.track_bracket(if *token == Token::Symbol('{') { '{' } else { '}' });
+            if let Token::Symbol(symbol) = *token {
+                self.track_bracket(symbol);
             }
             self.push(token.clone());
             return Ok(());
@@ -219,10 +224,14 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
-    /// A subscript stays part of the name, without its braces: `a_{i, j}` is `a_i,j`.
+    /// A subscript stays part of the name, without its braces and blanks: `a _ {i, j}` is `a_i,j`.
     fn name(&mut self) -> Result<(), Fault> {
-        let word = self.take_while(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
+        let is_of_name = |c: char| c.is_alphabetic() || c.is_ascii_digit() || c == '_';
+        let word = self.take_while(is_of_name);
         let mut name = word.replace("ᵢⱼ", "_ij").replace('ᵢ', "_i").replace('ⱼ', "_j");
+        if self.in_rules && self.eat(&[" _ "]) {
+            name = format!("{name}_{}", self.take_while(is_of_name));
+        }
         if name.ends_with('_') && self.eat(&["{"]) {
             let subscript = self.take_while(|c| c != '}' && c != '\n');
             if !self.eat(&["}"]) {
@@ -245,7 +254,7 @@ impl<'a> Lexer<'a> {
                 return Ok(());
             }
             "sum" => "write a total as `sum(n)`",
-            "frac" | "dfrac" | "lfloor" => "write a quotient as `(a)/(b)`, which rounds down",
+            "lceil" => "`/` rounds down, so write `(a+b-1)/b` to round up",
             _ => "write it in plain symbols, as in `1 <= n <= 2*10^5`",
         };
         self.fault(format!("`\\{command}` is not understood"), hint)

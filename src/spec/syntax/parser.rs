@@ -3,7 +3,7 @@
 use super::lexer::Token;
 use super::{Form, Name, Term};
 use crate::spec::diagnostic::{Fault, Span};
-use crate::spec::expr::Operator;
+use crate::spec::expr::{Operator, Relation};
 use crate::spec::limits::{MAX_NESTING, MAX_OPERATORS};
 
 pub const FUNCTIONS: [&str; 7] = ["min", "max", "gcd", "abs", "index", "sum", "count"];
@@ -134,6 +134,22 @@ impl<'a> Parser<'a> {
         false
     }
 
+    /// Whether a `(` comes next that holds a comma of its own.
+    pub fn at_tuple(&self) -> bool {
+        let mut depth = 0;
+        for (token, _) in &self.tokens[self.at..] {
+            match token {
+                Token::Symbol('(') => depth += 1,
+                Token::Symbol(',') if depth == 1 => return true,
+                Token::Symbol(')') if depth > 1 => depth -= 1,
+                Token::Symbol(')') | Token::Break => break,
+                _ if depth == 0 => break,
+                _ => {}
+            }
+        }
+        false
+    }
+
     pub fn count_operator(&mut self) -> Result<(), Fault> {
         self.operators += 1;
         if self.operators > MAX_OPERATORS {
@@ -241,6 +257,7 @@ impl<'a> Parser<'a> {
             Token::Text(text) => Form::Text(text),
             Token::Name(text) => self.after_name(Name { text, span: start })?,
             Token::Symbol('(') => self.enclosed(')')?.form,
+            Token::Fraction => self.fraction(start)?,
             Token::Symbol('|') => Form::Bars(Box::new(self.enclosed('|')?)),
             _ => {
                 self.at -= 1;
@@ -250,6 +267,25 @@ impl<'a> Parser<'a> {
             }
         };
         Ok(Term { form, span: start.to(self.previous_span()) })
+    }
+
+    /// After `\frac`. Rounding down changes nothing in an upper bound on a whole number.
+    fn fraction(&mut self, start: Span) -> Result<Form, Fault> {
+        let before = self.token(self.at.saturating_sub(2)).clone();
+        let mut part = || match self.eat_symbol('{') {
+            true => self.enclosed('}'),
+            false => Err(self.expected("`{`", "write `\\frac{a}{b}`")),
+        };
+        let (numerator, denominator) = (part()?, part()?);
+        let is_exact = matches!(self.written(self.span()), "⌋" | "\\rfloor")
+            || before == Token::Relation(Relation::AtMost)
+                && matches!(self.peek(), Token::Break | Token::End | Token::Symbol(',' | '.'));
+        if !is_exact {
+            let hint = "if the statement does not round, multiply out: `2*k >= n`";
+            let span = start.to(self.previous_span());
+            self.warnings.push(Fault::new(span, "this fraction is rounded down", hint));
+        }
+        Ok(self.binary(Operator::Divide, numerator, denominator)?.form)
     }
 
     fn after_name(&mut self, name: Name) -> Result<Form, Fault> {

@@ -4,6 +4,7 @@ use super::lexer::Token;
 use super::parser::{FUNCTIONS, PROPERTIES, Parser};
 use super::{Chain, Clause, Form, Rule, Set, Term};
 use crate::spec::diagnostic::Fault;
+use crate::spec::expr::Relation;
 use crate::spec::limits::MAX_SET_MEMBERS;
 
 impl Parser<'_> {
@@ -79,6 +80,9 @@ impl Parser<'_> {
         if self.at_bracketed_condition() {
             return self.bracketed_clause();
         }
+        if self.at_tuple() {
+            return self.tuple_comparison();
+        }
         if let Token::Name(name) = self.peek()
             && *self.token(self.at + 1) == Token::Symbol('(')
         {
@@ -107,6 +111,41 @@ impl Parser<'_> {
         }
         self.close(')')?;
         Ok(Clause::All(parts))
+    }
+
+    /// `(x, y) != (0, 0)`, or the same with `=`.
+    fn tuple_comparison(&mut self) -> Result<Clause, Fault> {
+        const HINT: &str = "compare tuples as in `(x, y) != (0, 0)`";
+        let start = self.span();
+        self.at += 1;
+        let left = self.terms_until(')')?;
+        let Token::Relation(relation @ (Relation::Equal | Relation::Unequal)) = *self.peek() else {
+            return Err(self.expected("`=` or `!=`", HINT));
+        };
+        self.at += 1;
+        let right = if self.eat_symbol('(') { self.terms_until(')')? } else { Vec::new() };
+        let span = start.to(self.previous_span());
+        if left.len() != right.len() {
+            return Err(Fault::new(span, "the two sides differ in length", HINT));
+        }
+        let lists = |terms: &[Term], subscript: &str| -> Option<Vec<String>> {
+            let list = |term: &Term| match &term.form {
+                Form::Name(name) => name.text.strip_suffix(subscript).map(str::to_owned),
+                _ => None,
+            };
+            terms.iter().map(list).collect()
+        };
+        if let Some(names) = lists(&left, "_i").filter(|_| lists(&right, "_j").is_some()) {
+            let hint = format!("write `distinct({})`", names.join(", "));
+            return Err(Fault::new(span, "this compares different positions of a list", hint));
+        }
+        let mut parts = Vec::new();
+        for (left, right) in left.into_iter().zip(right) {
+            self.count_operator()?;
+            let links = vec![vec![left], vec![right]];
+            parts.push(Clause::Chain(Chain { links, relations: vec![relation] }));
+        }
+        Ok(if relation == Relation::Equal { Clause::All(parts) } else { Clause::Any(parts) })
     }
 
     /// `sorted(a)` would otherwise be read as a product that lacks its comparison.

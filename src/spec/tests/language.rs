@@ -191,7 +191,7 @@ fn constraints_paste_from_a_statement() {
     assert_reads("n\r\nwhere\r\n\t−3\u{a0}≤ n ≠ 0 # note\r\n3 ≥ n\r\n", &["-3"], &["0", "4"]);
     assert_reads("n m where 1 \\lt n <= 5, 2n == m, m \\ge n(n-1)/2", &["2 4"], &["2 5"]);
     assert_reads("n k where 1 <= k <= n, 1 <= n <= 5", &["3 3"], &["3 4"]);
-    for name in ["a_i", "a_{i}", "ai", "a[i]", "aᵢ"] {
+    for name in ["a_i", "a_{i}", "a _ i", "a _ {i}", "ai", "a[i]", "aᵢ"] {
         let text = format!("n; a[n] where (1 ≤ n ≤ 3); 1 ≤ {name} ≤ n (1 ≤ i ≤ n)");
         assert_reads(&text, &["2/1 2"], &["2/1 3"]);
     }
@@ -200,6 +200,26 @@ fn constraints_paste_from_a_statement() {
         &["1/0 1"],
         &["1/0 2"],
     );
+}
+
+#[test]
+fn tuples_compare_member_by_member() {
+    let point = |rule| format!("x y where 0 <= x, y <= 9; {rule}");
+    assert_reads(&point("(x,y) \\neq (0, 1+1)"), &["0 1", "1 2"], &["0 2"]);
+    assert_reads(&point("(x, min(y, 3)) = (1, 3) or x = 0"), &["1 7", "0 0"], &["1 2", "2 3"]);
+}
+
+#[test]
+fn a_fraction_rounds_down_with_a_warning_where_that_matters() {
+    for (rule, valid, invalid, warnings) in [
+        ("k \\leq \\dfrac{n(n-1)}{4}", "3 1", "3 2", 0),
+        ("k = \\left\\lfloor \\frac{n}{2} \\right\\rfloor", "3 1", "3 2", 0),
+        ("\\frac{n}{2} <= k", "5 2", "5 1", 1),
+    ] {
+        let text = format!("n k where 1 <= n, k <= 9; {rule}");
+        assert_reads(&text, &[valid], &[invalid]);
+        assert_eq!(spec(&text).warnings().len(), warnings, "{rule}");
+    }
 }
 
 #[test]
@@ -228,10 +248,12 @@ fn a_fault_has_a_column_a_message_and_a_hint() {
         (list("a_i < … < a_n"), 34, "ellipsis", "increasing"),
         (list("1 <= a <= 9; a_i != a_j"), 41, "different positions", "distinct(a)"),
         (list("1 <= a <= 9 (2 <= i <= n)"), 41, "whole list", "index"),
+        (list("(a_i, b_i) != (a_j, b_j)"), 28, "different positions", "distinct(a, b)"),
+        (list("(a, n) != (1, 2, 3)"), 28, "differ in length", "(x, y) != (0, 0)"),
         (list("1 <= A <= 9"), 33, "`A` is not in the layout", "`a`"),
         (list("distnct(a)"), 28, "no rule `distnct`", "`distinct`"),
         (list("1 <= a, n <= a, n"), 41, "one comma list", ";"),
-        (list("1 <= a <= 10^40"), 38, "overflow", "2^127"),
+        (list("1 <= a <= 10^40"), 38, "overflow", "[0-9]"),
         (list("1 <= a <= 9; n > 9"), 41, "`n > 9` contradicts `1 <= n <= 9`", "bounds"),
         (list("1 <= a <= 3; n >= 4; distinct(a)"), 49, "`distinct(a)` contradicts", "bounds"),
         ("l r where 1 <= l < r <= 1e9; r < l".into(), 30, "contradicts", "bounds"),
