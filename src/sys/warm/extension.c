@@ -38,8 +38,16 @@ static Object *serve_python(Object *module, Object *none) {
     return PyBytes_FromStringAndSize(request + 1, serve() - 1);
 }
 
+/* `os._exit` would first have the dynamic linker look up its symbol, which touches a dozen pages. */
+static Object *exit_python(Object *module, Object *none) {
+    (void)module, (void)none;
+    quit();
+    return NULL;
+}
+
 Object *PyInit__callbluff(void) {
-    static struct Method methods[] = {{"serve", serve_python, NO_ARGUMENTS, NULL}, {0}};
+    static struct Method methods[] = {
+        {"serve", serve_python, NO_ARGUMENTS, NULL}, {"exit", exit_python, NO_ARGUMENTS, NULL}, {0}};
     static struct Module module = {.references = 1, .name = "_callbluff", .methods = methods};
     return PyModule_Create2(&module, STABLE_ABI);
 }

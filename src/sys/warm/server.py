@@ -108,7 +108,7 @@ def shut_down() -> None:
     del sys.modules["__main__"]
     gc.collect()
     flush()
-    os._exit(0)
+    sys.modules["_callbluff"].exit()
 
 
 def load_script() -> "CodeType":
