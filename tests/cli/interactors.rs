@@ -90,7 +90,8 @@ fn a_contestant_that_floods_is_at_fault_itself() {
 #[test]
 fn an_interactor_that_crashes_hangs_or_floods_is_never_the_contestants_fault() {
     duel("echo 1; kill -SEGV $$", "read n; exit 3").exits(3).rules("JE", "SIGSEGV");
-    duel("read n; exit 0", "echo 1; exit 3").exits(3).rules("JE", "would have got RTE");
+    let outlasts = "read pid; while kill -0 $pid 2>&-; do :; done; exit 0";
+    duel(outlasts, "echo $$; exit 3").exits(3).rules("JE", "would have got RTE");
     let dir = TestDir::new();
     let limits = "limits: {time_limit: 0.2, validation_time: 0.3, validation_output: 1}";
     dir.write("p/problem.yaml", format!("type: interactive\n{limits}\n"))

@@ -66,8 +66,8 @@ fn a_time_out_past_the_brute_force_is_reported_with_its_shape_and_can_be_rerun()
         "int sorted = n > 150000 && a[0] < a[n - 1];\n\
          for (int i = 1; i < n; i++) sorted &= a[i - 1] <= a[i];\nwhile (sorted);",
     );
-    let run = fuzz(&dir, "--reference brute.py --cases 300 --time-limit 0.5");
-    let run = run.exits(1).prints("TLE").prints("n = 200000, a sorted");
+    let flags = "--reference brute.py --reference-where 'n <= 5' --cases 1200 --time-limit 0.5";
+    let run = fuzz(&dir, flags).exits(1).prints("TLE").prints("n = 200000, a sorted");
     let rerun = run.stdout.lines().find_map(|line| line.strip_prefix("rerun  callbluff ")).unwrap();
     dir.run(rerun).exits(1).prints("TLE");
 }

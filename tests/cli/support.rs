@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -15,6 +16,15 @@ pub const CALLBLUFF: &str = env!("CARGO_BIN_EXE_callbluff");
 pub const SAMPLE_BOARD: &str = "2\n2\n1\n1\nN\n..\nX.\n";
 /// The first sample, whose answer is `safe`.
 pub const SAMPLE_LEVEL: &str = "3 7\n0 3 1\n1 2 1\n2 3 2\n2 UUUU\n";
+
+/// A folder with a link to the system's `python3`, which starts several times as fast as one
+/// behind a version manager. Without such a Python the link is dead, and the PATH goes on.
+static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
+    fs::create_dir_all(&folder).unwrap();
+    let _ = std::os::unix::fs::symlink("/usr/bin/python3", folder.join("python3"));
+    folder
+});
 
 /// Ends the test unless all these commands are installed.
 macro_rules! needs {
@@ -124,12 +134,12 @@ impl TestDir {
 
     /// Any program, started here with callbluff on its PATH.
     pub fn tool(&self, program: &str) -> Command {
-        let folder = Path::new(CALLBLUFF).parent().unwrap().display();
+        let (folder, python) = (Path::new(CALLBLUFF).parent().unwrap().display(), PYTHON.display());
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
             .stdin(Stdio::null())
-            .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()))
+            .env("PATH", format!("{folder}:{python}:{}", std::env::var("PATH").unwrap()))
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("CALLBLUFF_PRECOMPILE", "0")
             .env("XDG_CONFIG_HOME", self.path("config"))
