@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::fixed_sizes;
 use super::invariants::{self, Invariant};
 use super::layout::{Count, Group, Layout, Table};
 use super::names;
@@ -24,6 +25,7 @@ impl<'a> Analysis<'a> {
     pub fn new(layout: Layout, samples: &[Sample<'a>]) -> Option<Self> {
         let mut table = layout.read(samples)?;
         let mut variables = variable::declare(&layout, &mut table);
+        fixed_sizes::mark_ambiguous(&layout, &mut variables);
         let structure = Structure::find(&mut variables);
         names::assign(&mut variables, &structure);
         let properties = rules::properties(&variables, &structure);
@@ -35,7 +37,13 @@ impl<'a> Analysis<'a> {
     pub fn looseness(&self) -> impl Ord + use<> {
         let strings = self.variables.iter().filter(|v| v.kind != Kind::Integer);
         let characters: usize = strings.map(|string| string.characters().len()).sum();
-        (Reverse(self.structure.row_rule_count(&self.variables)), characters)
+        // A part of a tree has more rules than the whole: it is both simple and acyclic.
+        let trees = self.structure.graphs.iter().filter(|graph| graph.is_tree).count();
+        (Reverse((trees, self.structure.row_rule_count(&self.variables))), characters)
+    }
+
+    pub fn is_ambiguous(&self) -> bool {
+        self.variables.iter().any(|variable| variable.may_count_otherwise)
     }
 
     /// The spec with the rules that have at least so much evidence, or with none.

@@ -1,7 +1,7 @@
 //! Infers a spec from sample inputs: first the layout, then each name's type, then what always holds.
 
 mod analysis;
-mod containers;
+mod fixed_sizes;
 mod invariants;
 mod layout;
 mod names;
@@ -33,6 +33,8 @@ pub enum Error {
     NotText,
     #[error("the layout of the input cannot be inferred")]
     UnknownLayout,
+    #[error("several layouts fit the generator's fixed sizes, so vary them")]
+    AmbiguousLayout,
 }
 
 /// Specs that every sample satisfies, from the strictest to the loosest.
@@ -41,8 +43,10 @@ pub struct Inferred {
     invariants: Vec<Invariant>,
     /// In the order of `Bounds::ALL`.
     specs: Vec<Spec>,
-    likely: String,
+    texts: [String; Bounds::ALL.len()],
     draft: String,
+    /// Whether a count fits several formulas.
+    pub is_ambiguous: bool,
 }
 
 pub fn infer(samples: &[impl AsRef<[u8]>]) -> Result<Inferred, Error> {
@@ -59,7 +63,7 @@ fn infer_if(
     is_usable: fn(&Analysis) -> bool,
 ) -> Result<Inferred, Error> {
     let samples = split(samples)?;
-    let layouts = Layout::candidates(&samples).into_iter();
+    let layouts = fixed_sizes::best_fitting(Layout::candidates(&samples), &samples).into_iter();
     let analyses = layouts.filter_map(|layout| Analysis::new(layout, &samples)).filter(is_usable);
     analyses.min_by_key(Analysis::looseness).and_then(Inferred::new).ok_or(Error::UnknownLayout)
 }
@@ -85,8 +89,9 @@ impl Inferred {
         }
         Some(Self {
             specs,
-            likely: texts[Bounds::Likely as usize].clone(),
+            texts,
             draft: parse(&draft).map(|_| draft)?,
+            is_ambiguous: analysis.is_ambiguous(),
             layout: analysis.layout,
             invariants: analysis.invariants,
         })
@@ -96,9 +101,9 @@ impl Inferred {
         &self.specs[bounds as usize]
     }
 
-    /// The spec with likely bounds, on one line as `--spec` takes it.
-    pub fn summary(&self) -> String {
-        one_line(&self.likely)
+    /// The spec on one line, as `--spec` takes it.
+    pub fn summary(&self, bounds: Bounds) -> String {
+        one_line(&self.texts[bounds as usize])
     }
 
     /// A spec for the user to finish: commented, and without the rules that may be chance.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::layout::{Column, Count, Form, Formula, Group, Id, Item, Layout, Node, Table};
+use super::rules::MANY_VALUES;
 use super::sample::{integer, is_digits, is_number};
 
 const MAX_TOKENS_IN_SET: usize = 8;
@@ -39,6 +40,8 @@ pub struct Variable<'a> {
     pub least_size: Option<i128>,
     /// Whether it counts blocks of several lines, such as tests.
     pub counts_blocks: bool,
+    /// Whether it is constant, and in one of several formulas that give the same count.
+    pub may_count_otherwise: bool,
 }
 
 /// Where the layout declares a name.
@@ -61,7 +64,7 @@ pub fn declare<'a>(layout: &Layout, table: &mut Table<'a>) -> Vec<Variable<'a>> 
         let variable = Variable::new(id, site, std::mem::take(table.column(id)), &variables);
         variables.push(variable);
     }
-    let counts = layout.nodes.iter().flat_map(Node::counts).filter_map(Count::formula);
+    let counts = layout.counts().filter_map(Count::formula);
     let lengths: Vec<Formula> = variables.iter().filter_map(Variable::string_length).collect();
     for formula in counts.chain(lengths) {
         formula.names().for_each(|id| variables[id].mark_as_size(formula.form.least_argument()));
@@ -130,6 +133,7 @@ impl<'a> Variable<'a> {
             is_matrix: false,
             least_size: None,
             counts_blocks: false,
+            may_count_otherwise: false,
         };
         variable.kind = variable.infer_kind(earlier);
         if matches!(variable.kind, Kind::Integer | Kind::Decimal(_)) {
@@ -264,6 +268,16 @@ impl<'a> Variable<'a> {
 
     pub fn is_constant(&self) -> bool {
         self.min == self.max
+    }
+
+    /// Whether it is constant over enough values to show that the generator never varies it.
+    pub fn is_steady(&self) -> bool {
+        self.is_constant() && self.numbers.len() >= MANY_VALUES
+    }
+
+    /// Whether -1 is its only negative value, and so stands for "none".
+    pub fn has_sentinel(&self) -> bool {
+        self.is_value() && self.min == -1 && self.max > 1
     }
 
     /// Whether `other` has one value wherever this has any.

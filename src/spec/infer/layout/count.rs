@@ -43,6 +43,11 @@ impl Count {
         }
     }
 
+    /// `n` or `n-1`.
+    pub fn is_plain(self) -> bool {
+        self.formula().is_some_and(|formula| matches!(formula.form, Form::Same | Form::MinusOne))
+    }
+
     pub fn uses(self, id: Id) -> bool {
         self.formula().is_some_and(|formula| formula.names().any(|name| name == id))
     }

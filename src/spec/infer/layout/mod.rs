@@ -15,6 +15,8 @@ use super::sample::{Sample, is_number};
 
 /// Each other order of the lines costs a pass over the samples.
 const MAX_SWAPS: usize = 3;
+/// A search for many layouts is slow, and the other samples still check what it finds.
+const MAX_SAMPLES_FOR_PLAIN: usize = 5;
 
 /// Identifies a name. In a finished layout, names are numbered in the order of declaration.
 pub type Id = usize;
@@ -77,12 +79,24 @@ impl Layout {
         {
             return vec![terminated];
         }
-        let swapped = plain.as_deref().map(swaps).unwrap_or_default().into_iter().take(MAX_SWAPS);
-        let finished = plain
-            .into_iter()
-            .chain(swapped)
-            .filter_map(|nodes| queries::into_branches(nodes, samples));
+        plain.map(|nodes| Self::in_each_order(nodes, samples)).unwrap_or_default()
+    }
+
+    /// Like `candidates`, for each of the simplest layouts whose counts are all `n` or `n-1`.
+    pub fn plain_candidates(samples: &[Sample]) -> impl Iterator<Item = Vec<Self>> {
+        let searched = &samples[..samples.len().min(MAX_SAMPLES_FOR_PLAIN)];
+        search::plain(searched).into_iter().map(|nodes| Self::in_each_order(nodes, samples))
+    }
+
+    fn in_each_order(nodes: Vec<Node>, samples: &[Sample]) -> Vec<Self> {
+        let swapped = swaps(&nodes).into_iter().take(MAX_SWAPS);
+        let orders = [nodes].into_iter().chain(swapped);
+        let finished = orders.filter_map(|nodes| queries::into_branches(nodes, samples));
         finished.map(|nodes| Self { nodes, terminator: Vec::new() }).collect()
+    }
+
+    pub fn counts(&self) -> impl Iterator<Item = Count> {
+        self.nodes.iter().flat_map(Node::counts)
     }
 
     fn with_terminator(samples: &[Sample]) -> Option<Self> {

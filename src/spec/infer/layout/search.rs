@@ -11,6 +11,8 @@ use super::{Class, Count, Form, Id, Item, Node, ends_in_unprinted_repeat, querie
 use crate::spec::infer::sample::Sample;
 
 const REPEAT: Cost = 5;
+/// A block nearly always starts with a line of its own.
+const BARE_NESTING: Cost = 25;
 const REUSED_COUNT: Cost = 9;
 const QUERY: Cost = 60;
 const UNPRINTED_COUNT: Cost = 40;
@@ -25,6 +27,10 @@ const ROWS_BY_FIRST_NAME: Cost = 2;
 /// If `n` and `m` are always equal, the first counts the first rows.
 const OUT_OF_ORDER: Cost = 1;
 
+/// How much more than the cheapest a further layout may cost.
+const MAX_EXTRA_COST: Cost = 40;
+
+const MAX_PLAIN_LAYOUTS: usize = 24;
 const MAX_DEPTH: usize = 3;
 const MAX_NODES_IN_BLOCK: usize = 12;
 /// A line with more scalars than this is data, and counts nothing.
@@ -50,10 +56,22 @@ struct Partial {
 pub fn cheapest(samples: &[Sample]) -> Option<Vec<Node>> {
     // Tests up to the end of the input cost so much that the first search may give up before them.
     let start = Partial::default();
-    complete(start.clone(), samples).or_else(|| complete(start.opened(Count::Unprinted), samples))
+    let first = |start| complete(start, samples, 1, |_| true).pop();
+    first(start.clone()).or_else(|| first(start.opened(Count::Unprinted)))
 }
 
-fn complete(start: Partial, samples: &[Sample]) -> Option<Vec<Node>> {
+/// The cheapest few layouts whose counts are all `n` or `n-1`, in order of cost.
+pub fn plain(samples: &[Sample]) -> Vec<Vec<Node>> {
+    complete(Partial::default(), samples, MAX_PLAIN_LAYOUTS, Count::is_plain)
+}
+
+fn complete(
+    start: Partial,
+    samples: &[Sample],
+    wanted: usize,
+    allows: fn(Count) -> bool,
+) -> Vec<Vec<Node>> {
+    let (mut found, mut max_cost) = (Vec::new(), Cost::MAX);
     let unprinted_cost =
         UNPRINTED_COUNT + UNPRINTED_PER_SAMPLE * (samples.len().clamp(1, 7) - 1) as Cost;
     // The serial number breaks ties in favour of the older entry.
@@ -61,6 +79,9 @@ fn complete(start: Partial, samples: &[Sample]) -> Option<Vec<Node>> {
     let mut visits = HashMap::new();
     let (mut serial, mut expansions, mut work) = (0, 0, 0);
     while let Some(((cost, _), partial)) = queue.pop_first().filter(|_| work < MAX_LINES_MATCHED) {
+        if found.len() == wanted || cost > max_cost {
+            break;
+        }
         let mut matcher = Matcher::default();
         let cursors = partial.cursors(samples, &mut matcher);
         work += matcher.work;
@@ -72,7 +93,9 @@ fn complete(start: Partial, samples: &[Sample]) -> Option<Vec<Node>> {
             && !partial.nodes.is_empty()
             && cursors.iter().all(Cursor::is_at_end)
         {
-            return Some(partial.nodes);
+            max_cost = max_cost.min(cost + MAX_EXTRA_COST);
+            found.push(partial.nodes);
+            continue;
         }
         let counts: Vec<_> =
             partial.open.iter().map(|(nodes, count)| (nodes.len(), *count)).collect();
@@ -80,18 +103,19 @@ fn complete(start: Partial, samples: &[Sample]) -> Option<Vec<Node>> {
         let visits = visits.entry((counts, indices)).or_insert(0);
         *visits += 1;
         // Past the limit, what is already in the queue may still be a whole layout.
-        if *visits > MAX_VISITS || expansions == MAX_EXPANSIONS {
+        if *visits > MAX_VISITS.max(wanted / 2) || expansions == MAX_EXPANSIONS {
             continue;
         }
         expansions += 1;
         let step =
             Step { names: partial.names(), partial: &partial, cursors: &cursors, unprinted_cost };
-        for (extra, next) in step.successors() {
+        let is_allowed = |(_, next): &(Cost, Partial)| next.counts().all(allows);
+        for (extra, next) in step.successors().into_iter().filter(is_allowed) {
             serial += 1;
             queue.insert((cost + extra, serial), next);
         }
     }
-    None
+    found
 }
 
 impl Partial {
@@ -116,12 +140,20 @@ impl Partial {
         Some(cursors)
     }
 
+    fn all_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.open.iter().flat_map(|(nodes, _)| nodes).chain(&self.nodes)
+    }
+
+    fn counts(&self) -> impl Iterator<Item = Count> {
+        self.all_nodes().flat_map(Node::counts).chain(self.open.iter().map(|(_, count)| *count))
+    }
+
     fn names(&self) -> Vec<Name> {
-        let nodes = || self.open.iter().flat_map(|(nodes, _)| nodes).chain(&self.nodes);
-        let open_counts = self.open.iter().map(|(_, count)| *count);
-        let counts: Vec<Count> = nodes().flat_map(Node::counts).chain(open_counts).collect();
+        let counts: Vec<Count> = self.counts().collect();
         let mut names = Vec::new();
-        for items in nodes().map(Node::items).filter(|items| items.len() <= MAX_HEADER_WIDTH) {
+        for items in
+            self.all_nodes().map(Node::items).filter(|items| items.len() <= MAX_HEADER_WIDTH)
+        {
             for (column, item) in items.iter().enumerate() {
                 if item.length.is_none() && item.class == Class::Number {
                     let is_used = counts.iter().any(|count| count.uses(item.id));
@@ -180,7 +212,8 @@ impl<'c, 's, 'a> Step<'c, 's, 'a> {
         if nodes.len() < MAX_NODES_IN_BLOCK && !ends_in_unprinted_repeat(nodes) {
             successors.extend(self.lines());
             if open.len() < MAX_DEPTH {
-                let opened = |(cost, count)| (REPEAT + cost, self.partial.opened(count));
+                let bare = if nodes.is_empty() && !open.is_empty() { BARE_NESTING } else { 0 };
+                let opened = |(cost, count)| (REPEAT + bare + cost, self.partial.opened(count));
                 successors.extend(self.counts().into_iter().map(opened));
             }
         }
@@ -251,9 +284,9 @@ impl<'c, 's, 'a> Step<'c, 's, 'a> {
         }
         // An unusual formula is only believed of rows that all look alike.
         let fits = |count: Count, cursor: &Cursor| {
-            let is_usual =
-                count.formula().is_some_and(|f| matches!(f.form, Form::Same | Form::MinusOne));
-            cursor.repetitions(count).is_some_and(|times| is_usual || times <= cursor.line().run)
+            cursor
+                .repetitions(count)
+                .is_some_and(|times| count.is_plain() || times <= cursor.line().run)
         };
         counts.retain(|&(_, count)| self.cursors.iter().all(|cursor| fits(count, cursor)));
         if let [first, others @ ..] = self.cursors

@@ -2,7 +2,7 @@
 
 use super::orders::Relation;
 use super::{Evidence, Graph, MANY_VALUES, Order, Structure};
-use crate::spec::infer::layout::MAX_FIXED_COUNT;
+use crate::spec::infer::layout::{Count, MAX_FIXED_COUNT};
 use crate::spec::infer::variable::{Kind, Variable};
 
 /// A generator that starts from 2, 3 or 4 does so because the problem does. One that starts from 5
@@ -11,11 +11,16 @@ const MAX_DELIBERATE_LEAST: i128 = 4;
 /// A size that is always this small is as likely the problem's least, and is easy to read anyway.
 const MAX_KEPT_SIZE: i128 = 3;
 
+/// Many problems demand 2 items, some demand 3, and very few demand more.
+const CAREFUL_SIZE: i128 = 3;
+
 /// How far below the samples a spec may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bounds {
     /// Only what the generator could have printed.
     Seen,
+    /// `Likely`, but short of the cases that problems often forbid, unless the samples have them.
+    Careful,
     /// Sizes and values go down to 1, unless the samples suggest that the problem forbids it.
     Likely,
     /// Down to 0. From here on, a validator must tell which cases are valid.
@@ -25,12 +30,14 @@ pub enum Bounds {
 }
 
 impl Bounds {
-    pub const ALL: [Self; 4] = [Self::Seen, Self::Likely, Self::Wide, Self::LayoutOnly];
+    pub const ALL: [Self; 5] =
+        [Self::Seen, Self::Careful, Self::Likely, Self::Wide, Self::LayoutOnly];
 
     /// How much evidence a rule needs. `None` if no rule is kept.
     pub(in crate::spec::infer) fn least_evidence(self) -> Option<Evidence> {
         match self {
             Self::Seen => Some(Evidence::Incidental),
+            Self::Careful => Some(Evidence::Untested),
             Self::Likely | Self::Wide => Some(Evidence::Weak),
             Self::LayoutOnly => None,
         }
@@ -84,7 +91,7 @@ impl Bounds {
 
     /// `orders` are those that name the variable.
     fn lowest(self, variable: &Variable, orders: &[&Order]) -> i128 {
-        let is_steady = variable.is_constant() && variable.numbers.len() >= MANY_VALUES;
+        let is_steady = variable.is_steady();
         let is_fixed = match variable.kind {
             Kind::Word => {
                 variable.is_constant() && variable.is_element() && variable.numbers.len() >= 3
@@ -123,6 +130,29 @@ impl Bounds {
         // Stopping at 2 by mistake costs little, so that takes less evidence.
         let is_chance = min < max && chance > if is_deliberate { 0.5 } else { 0.001 };
         if is_chance || self != Self::Seen && !is_deliberate { natural } else { min }
+    }
+}
+
+/// The least that nearly every problem allows of a name, given its part in the input.
+fn careful_least(variable: &Variable, all: &[Variable]) -> i128 {
+    let uses_it = |count: Option<Count>| count.is_some_and(|count| count.uses(variable.id));
+    let is_length = |other: &Variable| {
+        uses_it(other.site.length) || uses_it(other.string_length().map(Count::Formula))
+    };
+    let is_side =
+        |other: &Variable| other.is_matrix && (is_length(other) || uses_it(other.site.rows));
+    let is_first = all[..variable.id].iter().all(|other| !other.is_size() || other.counts_blocks);
+    let is_single = !variable.is_element() && variable.numbers.len() >= MANY_VALUES;
+    match variable.is_size() {
+        _ if variable.may_count_otherwise => variable.min,
+        false if is_single => 2,
+        true if is_single && variable.is_constant() && !variable.counts_blocks => {
+            match is_first || all.iter().any(is_side) {
+                true => CAREFUL_SIZE,
+                false => 1 + i128::from(all.iter().any(is_length)),
+            }
+        }
+        _ => i128::MIN,
     }
 }
 
@@ -185,7 +215,13 @@ impl Writer<'_, '_> {
     fn lowest(&self, variable: &Variable) -> i128 {
         let names_it = |order: &&Order| [order.low, order.high].contains(&variable.id);
         let orders: Vec<_> = self.structure.orders.iter().filter(names_it).collect();
-        self.bounds.lowest(variable, &orders)
+        let lowest = self.bounds.lowest(variable, &orders);
+        match self.bounds {
+            Bounds::Careful => {
+                lowest.max(careful_least(variable, self.variables).min(variable.min))
+            }
+            _ => lowest,
+        }
     }
 
     /// A size keeps a constant upper bound, so that no two names are bounded only by each other.

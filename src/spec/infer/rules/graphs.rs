@@ -13,10 +13,10 @@ pub struct Graph {
     /// The number of the first vertex, 0 or 1.
     pub first: i128,
     is_connected: bool,
-    is_tree: bool,
+    pub is_tree: bool,
 }
 
-type Edges = Vec<(usize, usize)>;
+pub type Edges = Vec<(usize, usize)>;
 
 pub fn find(variables: &[Variable]) -> Vec<Graph> {
     let mut graphs: Vec<Graph> = Vec::new();
@@ -126,7 +126,7 @@ fn is_connected(vertices: usize, edges: &Edges) -> bool {
 }
 
 /// Kahn's algorithm. It works on the sorted edges, since there may be far more vertices than edges.
-fn is_acyclic(edges: &Edges) -> bool {
+pub fn is_acyclic(edges: &Edges) -> bool {
     let mut edges = edges.clone();
     edges.sort_unstable();
     let first_edge = |vertex| {

@@ -97,8 +97,9 @@ fn distinct_pairs(x: &Variable, all: &[Variable]) -> Option<Rule> {
 /// Parents come before their children, or nothing points at itself.
 fn index_rule(variable: &Variable) -> Option<Rule> {
     let longest = variable.number_groups().map(|(_, group)| group.len()).max()? as i128;
-    let is_index =
-        variable.min >= 0 && (longest / 4).max(2) <= variable.max && variable.max <= longest + 1;
+    let is_index = (variable.min >= 0 || variable.has_sentinel())
+        && (longest / 4).max(2) <= variable.max
+        && variable.max <= longest + 1;
     if !is_index || variable.is_matrix || variable.numbers.len() < 4 {
         return None;
     }
@@ -111,7 +112,7 @@ fn index_rule(variable: &Variable) -> Option<Rule> {
     let (relation, offset) = match (offsets().min()?, offsets().max()?) {
         (least, greatest @ -1..=1) if least == greatest && is_many => ("=", greatest),
         _ if variable.is_permutation() && offsets().any(|offset| offset == 0) => return None,
-        (_, greatest @ -1..=1) if variable.max > 2 || is_many => ("<=", greatest),
+        (_, greatest @ -2..=1) if variable.max > 2 || is_many => ("<=", greatest),
         (least @ 0..=1, _) if is_many => (">=", least),
         _ if is_many && offsets().all(|offset| offset != 0) => ("!=", 0),
         _ => return None,

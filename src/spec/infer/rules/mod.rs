@@ -6,12 +6,13 @@
 mod bounds;
 mod graphs;
 mod lists;
+mod markers;
 mod numbers;
 mod orders;
 mod text;
 
 pub use self::bounds::{Bounds, unprinted_range};
-pub use self::graphs::Graph;
+pub use self::graphs::{Edges, Graph, is_acyclic};
 pub use self::orders::Order;
 pub use self::text::quoted;
 use super::variable::Variable;
@@ -23,6 +24,8 @@ pub const MANY_VALUES: usize = 20;
 pub enum Evidence {
     /// It follows from the ranges that the generator happens to use.
     Incidental,
+    /// The generator has one fixed size, so the samples could not have refuted it.
+    Untested,
     /// It may be chance.
     Weak,
     Strong,
@@ -89,6 +92,7 @@ pub fn properties(variables: &[Variable], structure: &Structure) -> Vec<Rule> {
         if structure.graph_of(variable).is_none() {
             rules.extend(numbers::rules(variable, variables, structure));
             rules.extend(lists::rules(variable, variables));
+            rules.extend(markers::rules(variable, variables));
             rules.extend(text::rules(variable, variables));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Evidence, MANY_VALUES, Rule, Structure};
+use super::{Evidence, MANY_VALUES, Order, Rule, Structure};
 use crate::spec::divisors::gcd;
 use crate::spec::infer::layout::{Form, Formula};
 use crate::spec::infer::variable::{Kind, Variable};
@@ -20,10 +20,30 @@ pub fn rules(variable: &Variable, all: &[Variable], structure: &Structure) -> Ve
     });
     let inequality = next.and_then(|next| inequality(variable, next, structure));
     let sum = next.and_then(|next| sum_of_two(variable, next, all));
-    [shape, formula_bound(variable, all), within_range(variable, all), inequality, sum]
-        .into_iter()
-        .flatten()
-        .collect()
+    let third = next.and(all.get(variable.id + 2)).filter(|third| {
+        third.is_value() && variable.is_in_step(third) && structure.graph_of(third).is_none()
+    });
+    let far_sum = third.and_then(|third| sum_of_two(variable, third, all));
+    let points = distinct_points(variable, all, structure);
+    let rules = [shape, formula_bound(variable, all), within_range(variable, all), inequality];
+    rules.into_iter().chain([sum, far_sum, points]).flatten().collect()
+}
+
+/// `x1 y1 x2 y2`, where the two points differ.
+fn distinct_points(x1: &Variable, all: &[Variable], structure: &Structure) -> Option<Rule> {
+    let [_, y1, x2, y2] = all[x1.id..].first_chunk()?;
+    let is_coordinate = |c: &&Variable| c.is_value() && c.is_in_step(x1) && !c.is_constant();
+    let is_alike = |a: &Variable, b: &Variable| a.max.min(b.max) * 2 >= a.max.max(b.max);
+    let is_inner =
+        |order: &Order| [order.low, order.high].iter().all(|id| (x1.id..=y2.id).contains(id));
+    let holds = [x1, y1, x2, y2].iter().all(is_coordinate)
+        && x1.numbers.len() >= MANY_VALUES
+        && !structure.orders.iter().any(is_inner)
+        && is_alike(x1, x2)
+        && is_alike(y1, y2)
+        && x1.pairs(x2).zip(y1.pairs(y2)).all(|((x1, x2), (y1, y2))| (x1, y1) != (x2, y2));
+    let text = format!("{} != {} or {} != {}", x1.name, x2.name, y1.name, y2.name);
+    holds.then(|| Rule::new(text, false))
 }
 
 fn set(variable: &Variable) -> Option<Rule> {
@@ -55,7 +75,7 @@ fn nonzero(variable: &Variable) -> Option<Rule> {
     let expected_zeros = variable.numbers.len() as i128 / (variable.max - variable.min + 1);
     let is_skipped = variable.min < 0 && variable.max > 0 && !variable.numbers.contains(&0);
     let evidence = match expected_zeros {
-        0 => Evidence::Incidental,
+        0 if !variable.has_sentinel() => Evidence::Incidental,
         zeros => Evidence::strong_if(zeros >= 5),
     };
     is_skipped.then(|| Rule { text: format!("{} != 0", variable.name), evidence })
@@ -143,6 +163,10 @@ fn formula_bound(variable: &Variable, all: &[Variable]) -> Option<Rule> {
     let (_, formula, is_strong) =
         formulas.into_iter().filter_map(slack).min_by_key(|(total, ..)| *total)?;
     let text = format!("{} <= {}", variable.name, formula.text(|id| all[id].name.clone()));
-    let evidence = if is_strong { Evidence::Strong } else { Evidence::Incidental };
+    let evidence = match formula.form {
+        _ if is_strong => Evidence::Strong,
+        Form::Times(_) if !variable.is_constant() => Evidence::Untested,
+        _ => Evidence::Incidental,
+    };
     names.iter().all(|name| name.numbers.len() >= MANY_VALUES).then_some(Rule { text, evidence })
 }

@@ -4,6 +4,9 @@ use super::{Evidence, Graph, MANY_VALUES};
 use crate::spec::infer::layout::Id;
 use crate::spec::infer::variable::{Kind, Variable};
 
+/// If values may be row numbers, a case needs as many rows as its largest value. So many are bearable.
+const MAX_UNTESTED_ROWS: i128 = 30;
+
 #[derive(Clone, Copy)]
 pub struct Order {
     pub low: Id,
@@ -72,6 +75,7 @@ fn compare(low: &Variable, high: &Variable) -> Option<Order> {
     // An index from 0 is below its size, even if the few that were seen do not show it.
     let is_strict = comparison.min_gap > 0 && (comparison.count >= MANY_VALUES || low.min == 0);
     let is_near = comparison.min_gap == 1 || low.id + 1 == high.id || low.min == 0;
+    let is_near = is_near && !(low.is_size() && low.is_steady() && comparison.min_gap > 1);
     order(
         if is_strict && is_near { Relation::Less } else { Relation::AtMost },
         comparison.evidence()?,
@@ -108,6 +112,10 @@ impl<'v, 'a> Comparison<'v, 'a> {
         if low.kind == Kind::Word && high.kind == Kind::Word {
             return Some(Evidence::strong_if(is_many && ranges_overlap));
         }
+        let are_fixed_sizes = [low, high].iter().all(|n| n.least_size.is_some() && n.is_steady());
+        if are_fixed_sizes && low.is_in_step(high) && low.id > high.id && self.min_gap > 0 {
+            return Some(Evidence::Untested);
+        }
         if low.is_size() || !low.is_element() && high.is_element() {
             let is_near = self.min_gap <= 1 || low.is_in_step(high) && is_same_scale;
             let reaches_limit = high.is_constant() && !low.is_constant() && self.min_gap == 0;
@@ -126,7 +134,7 @@ impl<'v, 'a> Comparison<'v, 'a> {
             return (high.is_size() || is_same_scale)
                 .then_some(Evidence::strong_if(is_many && ranges_overlap));
         }
-        if low.min < 0 || is_many && !ranges_overlap && !high.is_constant() {
+        if low.min < 0 && !low.has_sentinel() || is_many && !ranges_overlap && !high.is_constant() {
             return None;
         }
         // Would so many values drawn from up to `high` stay as far below it as these did?
@@ -139,7 +147,8 @@ impl<'v, 'a> Comparison<'v, 'a> {
         // `t` lines of numbers up to 100, where `t` is always 100.
         let counts_rows = low.site.rows.is_some_and(|rows| rows.uses(high.id));
         if !ranges_overlap && counts_rows {
-            return Some(Evidence::Incidental);
+            let is_few = high.max <= MAX_UNTESTED_ROWS;
+            return Some(if is_few { Evidence::Untested } else { Evidence::Incidental });
         }
         let is_index = !low.is_list() && !counts_rows && self.count >= 4;
         Some(Evidence::strong_if(

@@ -1,78 +1,11 @@
 //! What a few hundred outputs of a generator give.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
 
+use super::output::{Output, accepts, inferred, likely};
 use super::*;
-
-/// Writes a case, as a user's generator would.
-struct Output {
-    rng: Pcg64,
-    text: String,
-}
-
-impl Output {
-    fn int(&mut self, range: RangeInclusive<i64>) -> i64 {
-        self.rng.random_range(range)
-    }
-
-    fn ints(&mut self, count: i64, range: RangeInclusive<i64>) -> Vec<i64> {
-        (0..count).map(|_| self.int(range.clone())).collect()
-    }
-
-    fn permutation(&mut self, count: i64) -> Vec<i64> {
-        let mut values: Vec<i64> = (1..=count).collect();
-        values.shuffle(&mut self.rng);
-        values
-    }
-
-    fn line(&mut self, tokens: &[impl Display]) {
-        self.text += &tokens.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-        self.text.push('\n');
-    }
-
-    fn count(&mut self, range: RangeInclusive<i64>) -> i64 {
-        let count = self.int(range);
-        self.line(&[count]);
-        count
-    }
-
-    fn list(&mut self, count: i64, range: RangeInclusive<i64>) {
-        let values = self.ints(count, range);
-        self.line(&values);
-    }
-
-    fn tree(&mut self, vertices: i64) -> Vec<Vec<i64>> {
-        let labels = self.permutation(vertices);
-        let edge = |child| {
-            let mut ends = vec![labels[self.rng.random_range(0..child)], labels[child]];
-            ends.shuffle(&mut self.rng);
-            ends
-        };
-        (1..labels.len()).map(edge).collect()
-    }
-}
-
-fn inferred(generator: impl Fn(&mut Output)) -> Result<Inferred, Error> {
-    let sample = |seed| {
-        let mut output = Output { rng: Pcg64::seed_from_u64(seed), text: String::new() };
-        generator(&mut output);
-        output.text
-    };
-    infer(&(0..200).map(sample).collect::<Vec<_>>())
-}
-
-fn likely(generator: impl Fn(&mut Output)) -> String {
-    inferred(generator).unwrap().summary()
-}
-
-fn accepts(inferred: &Inferred, bounds: Bounds, input: &str) -> bool {
-    inferred.spec(bounds).read(input.as_bytes()).is_ok()
-}
 
 #[test]
 fn bounds_go_below_the_samples_only_where_the_generator_gives_no_reason_to_stop() {

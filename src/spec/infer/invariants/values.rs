@@ -1,24 +1,15 @@
-//! What holds in every sample, but cannot be said in a spec. Cases are filtered by it.
+//! Properties of each value, word or table of one name.
 
 use std::collections::BTreeSet;
 
-use super::containers::Container;
-use super::layout::{Column, Group, Id, Table};
-use super::rules::MANY_VALUES;
-use super::variable::{Kind, Variable};
+use super::Invariant;
+use super::regions::{Region, Rows};
 use crate::spec::divisors::is_prime;
+use crate::spec::infer::layout::{Column, Group};
+use crate::spec::infer::rules::MANY_VALUES;
+use crate::spec::infer::variable::{Kind, Variable};
 
 const MAX_PRIME_TESTS: usize = 1_000;
-
-pub struct Invariant {
-    check: Check,
-    pub description: String,
-}
-
-enum Check {
-    Values(Id, Property),
-    Queries(Container),
-}
 
 enum Property {
     Prime,
@@ -26,29 +17,23 @@ enum Property {
     Palindrome,
     /// Such as `12:45`, where not every digit may stand everywhere.
     Formatted(BTreeSet<String>),
+    /// The characters that start a word, and stand nowhere else in it, as in a name.
+    Initials(BTreeSet<u8>),
     Rectangular,
     DistinctRows,
     Symmetric,
     Diagonal(String),
     OnlyOnDiagonal(String),
     Border(String),
+    Connected(Region),
 }
 
-pub fn find(variables: &[Variable], table: &Table) -> Vec<Invariant> {
-    let of_variable = |variable: &Variable| {
-        let holding = candidates(variable).into_iter().filter(|p| p.holds(&variable.column));
-        let invariant = |property: Property| Invariant {
-            description: format!("{} {}", variable.name, property.predicate()),
-            check: Check::Values(variable.id, property),
-        };
-        holding.map(invariant).collect::<Vec<_>>()
-    };
-    let of_container = |container: Container| Invariant {
-        description: container.description(),
-        check: Check::Queries(container),
-    };
-    let of_queries = Container::find(table).into_iter().map(of_container);
-    variables.iter().flat_map(of_variable).chain(of_queries).collect()
+pub fn find(variable: &Variable) -> impl Iterator<Item = Invariant> {
+    let holding = candidates(variable).into_iter().filter(|p| p.holds(&variable.column));
+    holding.map(|property| {
+        let description = format!("{} {}", variable.name, property.predicate());
+        Invariant::of_column(description, variable.id, move |column| property.holds(column))
+    })
 }
 
 /// The properties of which there is enough to see that they would not hold by chance.
@@ -78,6 +63,10 @@ fn candidates(variable: &Variable) -> Vec<Property> {
         properties
             .push(Property::Formatted(tokens.iter().map(|&token| token.to_owned()).collect()));
     }
+    if is_text && tokens.len() >= MANY_VALUES && variable.max > 2 {
+        properties
+            .push(Property::Initials(tokens.iter().filter_map(|t| t.bytes().next()).collect()));
+    }
     let is_table = variable.site.rows.is_some()
         && variable.site.is_alone_in_line
         && (is_text || variable.is_list());
@@ -89,6 +78,9 @@ fn candidates(variable: &Variable) -> Vec<Property> {
         }
         if variable.is_matrix && is_text && large().count() >= MANY_VALUES {
             properties.push(Property::DistinctRows);
+        }
+        if variable.is_matrix && large().count() >= MANY_VALUES {
+            properties.extend(Region::find(&tables).into_iter().map(Property::Connected));
         }
         let cells = || tables.iter().flatten().flatten();
         let share = cells().filter(|cell| *cell == corner).count() as f64 / cells().count() as f64;
@@ -106,19 +98,6 @@ fn candidates(variable: &Variable) -> Vec<Property> {
     properties
 }
 
-impl Invariant {
-    pub fn holds(&self, table: &Table) -> bool {
-        match &self.check {
-            Check::Values(id, property) => {
-                table.columns.get(*id).is_none_or(|column| property.holds(column))
-            }
-            Check::Queries(container) => container.holds(table),
-        }
-    }
-}
-
-type Rows<'a> = Vec<Vec<&'a str>>;
-
 impl Property {
     fn predicate(&self) -> String {
         match self {
@@ -126,6 +105,8 @@ impl Property {
             Self::Balanced => "has balanced brackets".into(),
             Self::Palindrome => "is a palindrome".into(),
             Self::Formatted(_) => "has a fixed format".into(),
+            Self::Initials(_) => "starts with a character that is only used there".into(),
+            Self::Connected(region) => region.predicate(),
             Self::Rectangular => "has rows of one length".into(),
             Self::DistinctRows => "has distinct rows".into(),
             Self::Symmetric => "is symmetric".into(),
@@ -151,6 +132,10 @@ impl Property {
             Self::Balanced => tokens.all(|token| is_balanced(token)),
             Self::Palindrome => tokens.all(|token| token.bytes().eq(token.bytes().rev())),
             Self::Formatted(seen) => tokens.all(|token| seen.contains(*token)),
+            Self::Initials(initials) => tokens.all(|token| {
+                token.bytes().enumerate().all(|(index, c)| (index == 0) == initials.contains(&c))
+            }),
+            Self::Connected(region) => each_table(&|rows| region.is_connected(rows)),
             Self::Rectangular => each_cell(&|rows, r, _| rows[r].len() == rows[0].len()),
             Self::DistinctRows => each_table(&|rows| BTreeSet::from_iter(rows).len() == rows.len()),
             Self::Symmetric => {

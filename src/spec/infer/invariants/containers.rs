@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::Table;
+use crate::spec::infer::layout::Table;
 
 /// A rarer kind of query comes late by chance.
 const MIN_QUERIES_OF_KIND: usize = 3;
