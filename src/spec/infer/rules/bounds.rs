@@ -134,7 +134,7 @@ impl Bounds {
 }
 
 /// The least that nearly every problem allows of a name, given its part in the input.
-fn careful_least(variable: &Variable, all: &[Variable]) -> i128 {
+fn careful_least(variable: &Variable, orders: &[&Order], all: &[Variable]) -> i128 {
     let uses_it = |count: Option<Count>| count.is_some_and(|count| count.uses(variable.id));
     let is_length = |other: &Variable| {
         uses_it(other.site.length) || uses_it(other.string_length().map(Count::Formula))
@@ -143,8 +143,11 @@ fn careful_least(variable: &Variable, all: &[Variable]) -> i128 {
         |other: &Variable| other.is_matrix && (is_length(other) || uses_it(other.site.rows));
     let is_first = all[..variable.id].iter().all(|other| !other.is_size() || other.counts_blocks);
     let is_single = !variable.is_element() && variable.numbers.len() >= MANY_VALUES;
+    // Such as a number of vertices, which counts nothing that is printed.
+    let bounds_items = orders.iter().any(|o| o.high == variable.id && all[o.low].is_element());
     match variable.is_size() {
         _ if variable.may_count_otherwise => variable.min,
+        false if is_single && variable.is_constant() && bounds_items => CAREFUL_SIZE,
         false if is_single => 2,
         true if is_single && variable.is_constant() && !variable.counts_blocks => {
             match is_first || all.iter().any(is_side) {
@@ -218,7 +221,7 @@ impl Writer<'_, '_> {
         let lowest = self.bounds.lowest(variable, &orders);
         match self.bounds {
             Bounds::Careful => {
-                lowest.max(careful_least(variable, self.variables).min(variable.min))
+                lowest.max(careful_least(variable, &orders, self.variables).min(variable.min))
             }
             _ => lowest,
         }

@@ -30,6 +30,15 @@ fn a_count_of_vertices_stays_above_one_without_a_graph_rule() {
 }
 
 #[test]
+fn a_constant_that_bounds_a_list_is_a_fixed_size() {
+    let spec = careful(|out| {
+        out.line(&[10, 7]);
+        out.list(7, 1..=10);
+    });
+    assert!(spec.contains("3 <= k <= 10"), "{spec}");
+}
+
+#[test]
 fn values_up_to_a_fixed_number_of_rows_stay_below_it() {
     let spec = careful(|out| (0..out.count(8..=8)).for_each(|_| out.list(1, 1..=8)));
     assert!(spec.contains("1 <= a <= n"), "{spec}");
