@@ -66,6 +66,7 @@ pub struct Inference {
     pub doubt: Option<String>,
     /// A small failure that does not.
     pub safe: Option<CaseResult>,
+    pub safe_saved_as: Option<PathBuf>,
 }
 
 impl Counterexample {

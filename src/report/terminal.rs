@@ -155,6 +155,7 @@ fn found(headline: &str, counterexample: &Counterexample, rerun: Option<&Rerun>)
     if let Some(path) = &counterexample.saved_as {
         let name = one_line(path.as_os_str().as_encoded_bytes());
         text += &format!("{}  {name}\n", styled(QUIET, "saved"));
+        text.extend(counterexample.inference.as_ref().and_then(super::inference::saved_line));
         if let Some(original) = counterexample.original_saved_as.as_ref() {
             let name = one_line(original.as_os_str().as_encoded_bytes());
             text += &format!("       {name}  {}\n", styled(QUIET, "before shrinking"));

@@ -15,6 +15,8 @@ use crate::spec::infer::{self, Bounds, Inferred};
 const MIN_EXAMPLES_FOR_DOUBT: usize = 20;
 /// If every example is larger, a case like them is no easier to read than the original.
 const MAX_SAFE_BYTES: u64 = 300;
+/// The failure may be rare, and the time is needed for shrinking.
+const MAX_SAFE_TRIES: usize = 60;
 
 /// Leaves the simplest failure in `oracle`. Without a layout, that can only be one of `examples`.
 pub fn shrink_inferred(
@@ -24,18 +26,20 @@ pub fn shrink_inferred(
     seed: u64,
 ) -> Result<Inference> {
     let (inferred, example_count) = infer_spec(oracle, original, examples)?;
+    let can_validate = oracle.target.problem.can_validate();
     let mut inference = Inference {
-        spec: inferred.summary(),
+        spec: inferred.summary(if can_validate { Bounds::Likely } else { Bounds::Careful }),
         invariants: inferred.invariants().map(str::to_owned).collect(),
         examples: example_count,
         doubt: None,
         safe: None,
+        safe_saved_as: None,
     };
     let parse = |bounds, input: &[u8]| -> Option<Box<dyn Shrinkable>> {
         SpecShrinker::new(inferred.spec(bounds)).parse(inferred.normalize(input)?.as_bytes())
     };
     // Edits gain the most, so all of them come before the search among fresh cases, which is slow.
-    if oracle.target.problem.can_validate() {
+    if can_validate {
         let stages = [Bounds::Likely, Bounds::Wide, Bounds::LayoutOnly];
         for bounds in stages {
             if let Some(case) = parse(bounds, &best_input(oracle, original)?) {
@@ -48,9 +52,14 @@ pub fn shrink_inferred(
         }
         return Ok(inference);
     }
+    // Its sizes could not be lowered, so edits would gain little for their risk.
+    if inferred.is_ambiguous && find_small_generated(oracle, original, examples) {
+        oracle.best.take_if(|(case, _)| case.name == original.name);
+        return Err(infer::Error::AmbiguousLayout.into());
+    }
     let mut wants_safe = examples.cases.first().is_some_and(|first| size(first) <= MAX_SAFE_BYTES);
     for tries_fresh_cases in [false, true] {
-        let Some(case) = parse(Bounds::Likely, &best_input(oracle, original)?) else { break };
+        let Some(case) = parse(Bounds::Careful, &best_input(oracle, original)?) else { break };
         let mut checked = WithInvariants { oracle, inferred: &inferred };
         match tries_fresh_cases {
             true => drop(shrink(case, &mut checked, seed)),
@@ -61,12 +70,14 @@ pub fn shrink_inferred(
         }
         let violation = inferred.spec(Bounds::Seen).read(&best_input(oracle, original)?).err();
         inference.doubt = violation.map(|violation| violation.message);
-        if inference.doubt.is_some()
-            && std::mem::take(&mut wants_safe)
-            && let Some(case) = parse(Bounds::Seen, &original.input.bytes()?)
-        {
+        if inference.doubt.is_some() && std::mem::take(&mut wants_safe) {
             let best = oracle.best.take();
-            descend(case, &mut WithInvariants { oracle, inferred: &inferred });
+            // Only a case that nothing has edited is sure to be valid.
+            if !find_small_generated(oracle, original, examples)
+                && let Some(case) = parse(Bounds::Seen, &original.input.bytes()?)
+            {
+                descend(case, &mut WithInvariants { oracle, inferred: &inferred });
+            }
             let safe = std::mem::replace(&mut oracle.best, best);
             let problem = oracle.target.problem;
             inference.safe =
@@ -75,6 +86,18 @@ pub fn shrink_inferred(
     }
     inference.safe.take_if(|_| inference.doubt.is_none());
     Ok(inference)
+}
+
+/// Leaves in `oracle` a small failure just as the generator printed it, if there is one.
+fn find_small_generated(
+    oracle: &mut ProgramOracle<'_>,
+    original: &TestCase,
+    examples: &Examples,
+) -> bool {
+    let smaller = examples.cases.iter().take_while(|case| size(case) < size(original));
+    let cases = smaller.take(MAX_SAFE_TRIES).chain([original]);
+    let small = cases.filter(|case| size(case) <= MAX_SAFE_BYTES);
+    examples.are_generated && oracle.find(small, |&case| Some(case)).is_some()
 }
 
 /// The spec, and how many inputs it is inferred from.

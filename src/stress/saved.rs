@@ -12,6 +12,8 @@ use crate::judge::{CaseResult, Counterexample};
 
 const ORIGINAL_INPUT: &str = "-original.in";
 const ORIGINAL_ANSWER: &str = "-original.ans";
+const SAFE_INPUT: &str = "-safe.in";
+const SAFE_ANSWER: &str = "-safe.ans";
 const MAX_RETRIED: usize = 1000;
 
 /// Names the files after their contents, so that nothing is ever overwritten or saved twice.
@@ -24,11 +26,14 @@ pub fn save(folder: &Path, counterexample: &mut Counterexample) -> Result<()> {
         .as_ref()
         .filter(|_| counterexample.is_unvalidated)
         .map(|(case, _)| case);
+    let safe = counterexample.inference.as_ref().and_then(|inference| inference.safe.as_ref());
     let parts = [
         (".ans", case.answer.as_ref()),
         (".interaction", transcript.as_ref()),
         (ORIGINAL_ANSWER, original.and_then(|original| original.answer.as_ref())),
         (ORIGINAL_INPUT, original.map(|original| &original.input)),
+        (SAFE_ANSWER, safe.and_then(|safe| safe.case.answer.as_ref())),
+        (SAFE_INPUT, safe.map(|safe| &safe.case.input)),
         // Last, so that whoever finds the input finds the rest.
         (".in", Some(&case.input)),
     ];
@@ -55,6 +60,9 @@ pub fn save(folder: &Path, counterexample: &mut Counterexample) -> Result<()> {
     }
     counterexample.original_saved_as = original.map(|_| path(stem, ORIGINAL_INPUT));
     counterexample.saved_as = Some(path(stem, ".in"));
+    if let Some(inference) = &mut counterexample.inference {
+        inference.safe_saved_as = inference.safe.as_ref().map(|_| path(stem, SAFE_INPUT));
+    }
     Ok(())
 }
 

@@ -87,6 +87,39 @@ fn a_case_below_all_that_the_generator_made_comes_with_one_that_is_not() {
 }
 
 #[test]
+fn the_second_case_is_as_the_generator_printed_it_and_is_saved() {
+    let dir = with_program("NR > 1 && $1 > 90 { bad = 1 }", "bad");
+    let generator = "n = 6; print n; while (n--) print r(50, 99)";
+    let failure = failure(&dir, generator, "");
+    assert_eq!(failure["input"], "3\n1\n1\n91\n", "{failure:#}");
+    let (safe, path) = (&failure["inferred"]["safe_input"], &failure["inferred"]["safe_path"]);
+    assert!(text(safe).lines().skip(1).all(|value| value.len() == 2), "{safe}");
+    assert_eq!(dir.read(text(path)), text(safe));
+    assert_eq!(dir.read(&text(path).replace(".in", ".ans")), "0\n");
+    fuzz(&dir, generator, "").prints("-safe.in  the second case");
+}
+
+#[test]
+fn a_small_case_whose_count_fits_several_formulas_is_not_edited() {
+    let dir = with_program("NR > 1 && $1 > 90 { bad = 1 }", "bad");
+    let generator = "print 5, 4, 10; for (i = 0; i < 5 + 4; i++) print r(50, 99), r(50, 99)";
+    let run = fuzz(&dir, generator, "--json").complains("several layouts fit");
+    let failure = &run.json()["failure"];
+    assert!(text(&failure["input"]).lines().skip(1).all(|row| row.len() == 5), "{failure:#}");
+    assert_eq!(failure["unvalidated"], false);
+}
+
+#[test]
+fn a_list_of_parents_keeps_its_one_root_while_it_shrinks() {
+    let generator = "n = r(2, 9); print n; for (i = 1; i <= n; i++) { j = r(1, i); v[i] = v[j]; v[j] = i } \
+        for (i = 1; i <= n; i++) p[v[i]] = i > 1 ? v[r(1, i - 1)] : -1; for (i = 1; i <= n; i++) print p[i]";
+    let dir = with_program("NR > 1 && ++children[$1] > 1 { bad = 1 }", "bad");
+    let failure = failure(&dir, generator, "");
+    let trees = ["3\n-1\n1\n1\n", "3\n2\n-1\n2\n", "3\n3\n3\n-1\n"];
+    assert!(trees.contains(&text(&failure["input"])), "{failure:#}");
+}
+
+#[test]
 fn with_a_validator_a_triangle_shrinks_although_no_spec_describes_it() {
     let triangle = "n = r(1, 30); print n; for (i = 1; i <= n; i++) { s = s (i > 1 ? \" \" : \"\") 77; print s }";
     let dir = with_program("", "NR > 3");
