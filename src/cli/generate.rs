@@ -16,6 +16,7 @@ use crate::stress::generate;
 
 /// Generate test cases with their answers
 #[derive(clap::Args)]
+#[command(mut_args(options::hiding(&["--tolerance", "--compare"])))]
 #[command(after_help = "\
 Examples:
   callbluff gen bluff --family maze --size 9x9 --seed 1
@@ -89,8 +90,9 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn write_answers(args: &Args) -> Result<Status> {
-    let problem =
-        args.problem.without_programs(Purpose::Judge { needs_samples: false, shrinks: false })?;
+    let problem = args
+        .problem
+        .without_programs(Purpose::Judge { needs_samples: false, needs_spec: false })?;
     let unused = ["--gen", "--tolerance", "--compare"];
     let (mut context, found) =
         problem.open_with_folder(&RunArgs::default(), Default::default(), &unused)?;

@@ -12,11 +12,11 @@ use super::status::Status;
 use super::watch::Watched;
 use crate::build::{Build, Languages, Submission};
 use crate::formats::folder::Purpose;
-use crate::judge::{JudgeContext, Needs, ProgramResults, Selection, suite};
-use crate::problem::Problem;
+use crate::judge::{JudgeContext, Needs, ProgramResults, Selection, case_files, suite};
+use crate::problem::{Hurry, Problem};
 use crate::report::rerun::Rerun;
 use crate::report::{console, terminal, trace};
-use crate::stress::{Target, shrink_and_save};
+use crate::stress::{Target, is_saved_failure, shrink_and_save};
 
 /// Judge programs on the folder's samples, a problem's suite, or cases that you name
 #[derive(clap::Args)]
@@ -72,7 +72,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.shrink {
         args.shrinking.warn_if_given();
     }
-    let purpose = Purpose::Judge { needs_samples: args.cases.is_empty(), shrinks: args.shrink };
+    let needs_spec = args.shrink || args.has_saved_failures();
+    let purpose = Purpose::Judge { needs_samples: args.cases.is_empty(), needs_spec };
     let (problem, submissions) = args.problem.resolve(&args.programs, &args.command, purpose)?;
     let mut failed = HashSet::new();
     if !args.watch {
@@ -107,7 +108,17 @@ fn judge(
     let (mut context, found) =
         problem.open_with_folder(&args.run, Default::default(), &["--gen"])?;
     let validates = problem.has_validator() || found.has_validator;
-    let selection = Selection { paths: &args.cases, samples: &found.samples, only: &args.only };
+    let selection = Selection {
+        paths: &args.cases,
+        samples: &found.samples,
+        only: &args.only,
+        are_saved_failures: args.has_saved_failures(),
+    };
+    if let Some(spec) = context.problem.input_spec.as_ref().filter(|_| selection.are_saved_failures)
+    {
+        // The reference is to get no further than it did in the search.
+        spec.hurry(Hurry { may_warm: false, deadline: None });
+    }
     let mut cases = context.select_cases(&selection)?;
     cases.sort_by_key(|case| !first.contains(&case.name));
     let needs = Needs {
@@ -196,6 +207,11 @@ fn builds(
 }
 
 impl Args {
+    fn has_saved_failures(&self) -> bool {
+        let inputs = case_files(&self.cases).unwrap_or_default();
+        !inputs.is_empty() && inputs.iter().all(|input| is_saved_failure(input))
+    }
+
     fn print_traces(&self, problem: &Problem, results: &ProgramResults) -> Result<()> {
         let print = if self.reports.json { console::remark } else { console::print };
         let trace =

@@ -25,6 +25,10 @@ const INSTRUCTIONS: &str = "type your program's lines; Ctrl-D ends your output, 
 
 /// Be the contestant of an interactive problem, with no time limit
 #[derive(clap::Args)]
+#[command(mut_arg("problem", |problem| problem.help(
+    "bluff, bluff-dmoj, a problem package, or custom for loose files [default: what the current folder holds]"
+)))]
+#[command(mut_args(options::hiding(&["--tolerance", "--compare", "--input-file", "--output-file"])))]
 #[command(after_help = "\
 The interactor's lines go to stdout, yours are read from stdin, and the verdict goes to stderr.
 On a terminal, a board of bluff is drawn under fog and walked with the arrow keys.
@@ -41,7 +45,7 @@ pub struct Args {
     /// Play the problem's case of this name
     #[arg(long, value_name = "NAME", conflicts_with_all = ["seed", "family", "size"])]
     only: Option<String>,
-    /// Play the case that `callbluff gen` makes of this seed [default: a new one]
+    /// The same seed gives the same case [default: a new one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Use one family of cases, from `callbluff list families`
@@ -65,7 +69,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let purpose = match args.seed {
         Some(_) => Purpose::Fuzz,
-        None => Purpose::Judge { needs_samples: args.case.is_none(), shrinks: false },
+        None => Purpose::Judge { needs_samples: args.case.is_none(), needs_spec: false },
     };
     let problem = args.problem.without_programs(purpose)?;
     let is_built_in = builtin::named(&problem.problem.to_string_lossy()).is_ok();
@@ -113,8 +117,12 @@ impl Args {
             return Ok(Arc::new(problem.with_default_options(TestCase { name, ..case })));
         }
         ensure!(self.seed.is_none(), "--seed needs a generator: give --gen");
-        let selection =
-            Selection { paths: self.case.as_slice(), samples, only: self.only.as_slice() };
+        let selection = Selection {
+            paths: self.case.as_slice(),
+            samples,
+            only: self.only.as_slice(),
+            ..Default::default()
+        };
         context.select_cases(&selection)?.into_iter().next().context("there is no case to play")
     }
 }

@@ -93,7 +93,7 @@ pub fn run(args: &Args) -> Result<Status> {
 fn open(args: &Args) -> Result<JudgeContext> {
     let mut options = args.run.load_options(Default::default())?;
     options.loose.file_io = args.file_io.names();
-    let purpose = Purpose::Judge { needs_samples: false, shrinks: false };
+    let purpose = Purpose::Judge { needs_samples: false, needs_spec: false };
     let folder = Folder::of(args.program.as_slice(), purpose, &Languages::load()?);
     folder.complete_settings(&mut options)?.summary().inspect(|summary| console::note(summary));
     options.builtin.max_steps = None;

@@ -11,7 +11,7 @@ use crate::files::{self, Content};
 use crate::formats::companion::{self, Task};
 use crate::model::JudgeFailure;
 use crate::model::text::unknown_name;
-use crate::problem::{AnswerUse, Group, Problem, TestCase, Validity, case_names};
+use crate::problem::{AnswerUse, Group, Problem, Reference, TestCase, Validity, case_names};
 use crate::run::Worker;
 
 #[derive(Default)]
@@ -22,6 +22,8 @@ pub struct Selection<'a> {
     pub samples: &'a [PathBuf],
     /// The names of the only cases to keep.
     pub only: &'a [String],
+    /// The answers at `paths` came from a reference, and are missing where none could be had.
+    pub are_saved_failures: bool,
 }
 
 impl JudgeContext {
@@ -29,6 +31,7 @@ impl JudgeContext {
         let group = match (selection.paths, selection.samples) {
             ([], []) => self.problem.tests.groups(&mut self.pool)?,
             ([], samples) => Group::flat(self.read_samples(samples)?),
+            (paths, _) if selection.are_saved_failures => Group::flat(self.read_saved(paths)?),
             (paths, _) => {
                 let cases = read_cases(&self.problem, paths)?;
                 if let Some(case) = cases.iter().find(|case| lacks_answer(&self.problem, case)) {
@@ -47,6 +50,24 @@ impl JudgeContext {
             case.notes
                 .iter()
                 .for_each(|note| self.listener.warn(&format!("{}: {note}", case.name)));
+        }
+        Ok(cases)
+    }
+
+    /// An answer that is older than the reference may be wrong, and is left for it to make again.
+    fn read_saved(&self, paths: &[PathBuf]) -> Result<Vec<TestCase>> {
+        let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        let references = self.problem.reference.iter().flat_map(Reference::candidates);
+        let newest = references.filter_map(|reference| changed(&reference.spec.path)).max();
+        let mut cases = read_cases(&self.problem, paths)?;
+        for case in &mut cases {
+            let answer = case.path.as_deref().and_then(case_names::answer_of);
+            if answer.is_some_and(|answer| changed(&answer) < newest) {
+                case.answer = None;
+            }
+            if lacks_answer(&self.problem, case) {
+                case.notes.push("it has no answer, so only crashes and limits count".to_owned());
+            }
         }
         Ok(cases)
     }

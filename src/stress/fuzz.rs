@@ -166,13 +166,17 @@ fn retry_saved(
     options: &FuzzOptions,
 ) -> Result<Option<CaseResult>> {
     let problem = target.problem;
-    // Without a validator, what was saved may be invalid, or belong to another problem.
-    let paths = if options.retries_saved && problem.can_validate() {
-        saved::inputs(&options.shrink.folder(problem))
-    } else {
-        Vec::new()
-    };
+    let folder = options.shrink.folder(problem);
+    let paths = if options.retries_saved { saved::inputs(&folder) } else { Vec::new() };
     if paths.is_empty() {
+        return Ok(None);
+    }
+    // What was saved may be invalid, or belong to another problem.
+    if !problem.can_validate() {
+        target.listener.note(&format!(
+            "with no spec or validator, saved failures are not tried: judge them with --case {}",
+            folder.display()
+        ));
         return Ok(None);
     }
     if generator.program().is_none() {

@@ -18,5 +18,6 @@ pub mod summary;
 mod target;
 
 pub use counterexample::{ShrinkOptions, shrink_and_save};
+pub use saved::is_saved_failure;
 pub use shard::Shard;
 pub use target::Target;

@@ -11,9 +11,11 @@ use crate::files::{self, Content};
 use crate::judge::{CaseResult, Counterexample};
 
 const ORIGINAL_INPUT: &str = "-original.in";
-const ORIGINAL_ANSWER: &str = "-original.ans";
 const SAFE_INPUT: &str = "-safe.in";
-const SAFE_ANSWER: &str = "-safe.ans";
+/// The input is written last, so that whoever finds it finds the rest.
+const ENDINGS: [&str; 7] =
+    [".ans", ".interaction", "-original.ans", ORIGINAL_INPUT, "-safe.ans", SAFE_INPUT, ".in"];
+const MIN_DIGITS: usize = 4;
 const MAX_RETRIED: usize = 1000;
 
 /// Names the files after their contents, so that nothing is ever overwritten or saved twice.
@@ -28,30 +30,22 @@ pub fn save(folder: &Path, counterexample: &mut Counterexample) -> Result<()> {
         .map(|(case, _)| case);
     let safe = counterexample.inference.as_ref().and_then(|inference| inference.safe.as_ref());
     let parts = [
-        (".ans", case.answer.as_ref()),
-        (".interaction", transcript.as_ref()),
-        (ORIGINAL_ANSWER, original.and_then(|original| original.answer.as_ref())),
-        (ORIGINAL_INPUT, original.map(|original| &original.input)),
-        (SAFE_ANSWER, safe.and_then(|safe| safe.case.answer.as_ref())),
-        (SAFE_INPUT, safe.map(|safe| &safe.case.input)),
-        // Last, so that whoever finds the input finds the rest.
-        (".in", Some(&case.input)),
+        case.answer.as_ref(),
+        transcript.as_ref(),
+        original.and_then(|original| original.answer.as_ref()),
+        original.map(|original| &original.input),
+        safe.and_then(|safe| safe.case.answer.as_ref()),
+        safe.map(|safe| &safe.case.input),
+        Some(&case.input),
     ];
-    let parts: Vec<_> =
-        parts.into_iter().filter_map(|(ending, part)| Some((ending, part?))).collect();
-    let mut hash = Sha256::new();
-    for (_, part) in &parts {
-        part.scan(|piece| {
-            hash.update(piece);
-            Ok(())
-        })?;
-    }
-    let digits: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    let parts = ENDINGS.into_iter().zip(parts);
+    let parts: Vec<_> = parts.filter_map(|(ending, part)| Some((ending, part?))).collect();
+    let digits = digest(parts.iter().map(|&(_, part)| part))?;
     let path = |stem: &str, ending: &str| folder.join(format!("{stem}{ending}"));
     let is_free = |stem: &&str| {
         parts.iter().all(|(ending, part)| files::check_free(&path(stem, ending), part).is_ok())
     };
-    let stem = (4..=digits.len())
+    let stem = (MIN_DIGITS..=digits.len())
         .map(|length| &digits[..length])
         .find(is_free)
         .context("every name for it is taken")?;
@@ -64,6 +58,29 @@ pub fn save(folder: &Path, counterexample: &mut Counterexample) -> Result<()> {
         inference.safe_saved_as = inference.safe.as_ref().map(|_| path(stem, SAFE_INPUT));
     }
     Ok(())
+}
+
+fn digest<'a>(parts: impl Iterator<Item = &'a Content>) -> Result<String> {
+    let mut hash = Sha256::new();
+    for part in parts {
+        part.scan(|piece| {
+            hash.update(piece);
+            Ok(())
+        })?;
+    }
+    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+/// Whether `input` belongs to a failure that is still just as it was saved, as its name tells.
+pub fn is_saved_failure(input: &Path) -> bool {
+    let name = input.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.split(['-', '.']).next().unwrap_or_default();
+    if stem.len() < MIN_DIGITS || !stem.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return false;
+    }
+    let paths = ENDINGS.iter().map(|ending| input.with_file_name(format!("{stem}{ending}")));
+    let parts: Vec<_> = paths.filter(|path| path.is_file()).map(Content::File).collect();
+    digest(parts.iter()).is_ok_and(|digits| digits.starts_with(stem))
 }
 
 /// The distinct inputs in `folder`, the newest first.

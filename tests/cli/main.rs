@@ -29,6 +29,7 @@ mod programs;
 mod quick_start;
 mod run;
 mod sandbox;
+mod saved_failures;
 mod spec;
 mod surroundings;
 mod vacuous;

@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use clap::Arg;
 
-pub use self::loose::FileIoArgs;
+pub use self::loose::{FileIoArgs, JUDGING_FLAGS};
 pub use self::problem::{OptionalProblemArgs, ProblemArgs};
 pub use self::run::RunArgs;
 use crate::formats::config;
@@ -50,6 +51,14 @@ impl ShrinkArgs {
         for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
             console::warn(&format!("{flag} has no effect without --shrink"));
         }
+    }
+}
+
+/// Leaves out of a command's help the shared flags that it has no use for.
+pub fn hiding(flags: &'static [&str]) -> impl FnMut(Arg) -> Arg {
+    move |arg| {
+        let is_listed = arg.get_long().is_some_and(|long| flags.contains(&&*format!("--{long}")));
+        if is_listed { arg.hide(true) } else { arg }
     }
 }
 

@@ -27,7 +27,7 @@ const POSTED_ONLY: &str = "an interactive statement's sample is usually a dialog
 /// Decides which files are looked for, and which are missed.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
-    Judge { needs_samples: bool, shrinks: bool },
+    Judge { needs_samples: bool, needs_spec: bool },
     Fuzz,
 }
 
@@ -158,8 +158,8 @@ impl Folder {
         }
         // A spec is often narrowed to suit a brute force, so samples are held to it only on request.
         let has_rules = !files.spec.rules.is_empty();
-        let shrinks = matches!(self.purpose, Purpose::Judge { shrinks: true, .. });
-        if !has_spec_flag && (is_fuzz || shrinks || has_rules) {
+        let needs_spec = matches!(self.purpose, Purpose::Judge { needs_spec: true, .. });
+        if !has_spec_flag && (is_fuzz || needs_spec || has_rules) {
             let of_program = self.programs.first().and_then(|program| program.file_stem());
             let names = of_program.into_iter().chain([SPEC_STEM.as_ref()]);
             let mut specs = names.map(|name| self.path.join(name).with_added_extension("spec"));
