@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 
-use super::options::{self, ProblemArgs, RunArgs};
+use super::options::{self, JUDGING_FLAGS, ProblemArgs, RunArgs};
 use super::reports::with_json_errors;
 use super::status::Status;
+use crate::builtin;
 use crate::report::{self, console};
 use crate::stress::fuzz::FuzzOptions;
 use crate::stress::harden::{Finding, HardenOptions, SubmissionResult, harden};
@@ -17,6 +18,7 @@ use crate::stress::{Shard, ShrinkOptions};
 /// Find the cases that a package lacks: those that fail its wrong submissions, or an accepted one
 #[derive(clap::Args)]
 #[command(mut_arg("problem", |problem| problem.value_name("PACKAGE").help("A problem package: a folder or a zip")))]
+#[command(mut_args(options::hiding(JUDGING_FLAGS)))]
 #[command(after_help = "\
 Examples:
   callbluff harden contest/hello --spec input.spec --out new/
@@ -54,6 +56,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     with_json_errors(args.json, &args.problem, || {
+        ensure!(
+            builtin::named(&args.problem.problem.to_string_lossy()).is_err(),
+            "harden is for problem packages; `callbluff export` makes one of a built-in problem"
+        );
         let mut context = args.problem.open(&args.run, Default::default(), &[])?;
         let fuzz = FuzzOptions {
             seed: args.seed.unwrap_or_else(options::fresh_seed),

@@ -4,25 +4,29 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{ProblemArgs, RunArgs};
+use super::options::{JUDGING_FLAGS, OptionalProblemArgs, RunArgs, hiding};
 use super::status::Status;
 use crate::judge::validate::validate;
 use crate::model::text::{one_line, printable};
 use crate::problem::Validity;
 use crate::report::console::{self, BAD, DOUBTFUL, GOOD, styled};
 
+const MAKING_FLAGS: &[&str] = &["--gen", "--reference", "--reference-where"];
+
 /// Check case files against the spec, the validators or the rules of a built-in problem
 #[derive(clap::Args)]
+#[command(mut_args(hiding(JUDGING_FLAGS)), mut_args(hiding(MAKING_FLAGS)))]
 #[command(after_help = "\
 Examples:
+  callbluff validate 1.in
   callbluff validate bluff board.txt
   callbluff validate froggie tests/ --strict
   callbluff validate custom tests/ --spec input.spec
   callbluff validate contest/hello")]
 pub struct Args {
     #[command(flatten)]
-    problem: ProblemArgs,
-    /// Case files, or folders of .in files [default: a package's own cases]
+    problem: OptionalProblemArgs,
+    /// Case files, or folders of .in files [default: a package's own cases, or the folder's samples]
     #[arg(value_name = "FILE_OR_DIR")]
     paths: Vec<PathBuf>,
     /// Also fail disputed cases, and files that are not in the canonical form
@@ -31,12 +35,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let unused = ["--gen", "--reference", "--checker", "--interactor", "--tolerance", "--compare"];
-    let mut context = args.problem.open(&RunArgs::default(), Default::default(), &unused)?;
+    let (problem, mut paths) = args.problem.resolve_before_cases(&args.paths)?;
+    let unused = [JUDGING_FLAGS, MAKING_FLAGS].concat();
+    let (mut context, found) =
+        problem.open_with_folder(&RunArgs::default(), Default::default(), &unused)?;
+    paths.extend(found.samples);
     let mut status = Status::Success;
     // Only a built-in problem, which is one with a visualizer, tells fair cases from disputed ones.
     let valid = if context.problem.visualizer.is_some() { "fair    " } else { "valid   " };
-    for (path, validity) in validate(&mut context, &args.paths, args.strict)? {
+    for (path, validity) in validate(&mut context, &paths, args.strict)? {
         let (label, cause, is_fault) = match validity {
             Ok(Validity::Valid) => (styled(GOOD, valid), None, false),
             Ok(Validity::Disputed(why)) => (styled(DOUBTFUL, "disputed"), Some(why), args.strict),

@@ -2,15 +2,21 @@
 
 use anyhow::Result;
 
-use super::options::{ProblemArgs, RunArgs};
+use super::options::{JUDGING_FLAGS, ProblemArgs, RunArgs, hiding};
 use super::reports::{ReportArgs, with_json_errors};
 use super::status::Status;
 use crate::judge::ProgramResults;
 use crate::judge::verify::{Options, verify};
 use crate::report::{self, console};
 
+const UNUSED_FLAGS: &[&str] = &["--gen", "--reference", "--reference-where"];
+
 /// Check that every known solution gets its expected verdict
 #[derive(clap::Args)]
+#[command(mut_arg("problem", |problem| problem.required(false).default_value(".").help(
+    "bluff, bluff-dmoj, froggie, or a problem package (a folder or a zip)"
+)))]
+#[command(mut_args(hiding(JUDGING_FLAGS)), mut_args(hiding(UNUSED_FLAGS)))]
 #[command(after_help = "\
 Examples:
   callbluff verify bluff
@@ -46,8 +52,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     with_json_errors(args.reports.json, &args.problem, || {
-        let mut context =
-            args.problem.open(&args.run, Default::default(), &["--gen", "--reference"])?;
+        let mut context = args.problem.open(&args.run, Default::default(), UNUSED_FLAGS)?;
         if args.retime && context.problem.timing.is_stated {
             console::warn("--retime has no effect, since the time limit is given");
         }

@@ -19,7 +19,10 @@ pub fn validate(
 ) -> Result<Vec<(PathBuf, Result<Validity>)>> {
     context.build(Needs { validators: true, ..Needs::default() }, &[])?;
     let JudgeContext { problem, pool, .. } = context;
-    ensure!(problem.can_validate(), "there is no input validator to run: give --validator FILE");
+    ensure!(
+        problem.can_validate(),
+        "there is no input validator to run: give --spec or --validator"
+    );
     if !paths.is_empty() {
         let results = pool.map(case_files(paths)?.into_iter(), |worker, path| {
             if !companion::is_saved_task(&path) {

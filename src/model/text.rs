@@ -73,7 +73,7 @@ pub fn counted(number: u64, noun: &str) -> String {
 /// Says that `name` is no known `noun`, and offers the nearest of `known`, or else all of them.
 pub fn unknown_name(noun: &str, name: &str, known: &[&str]) -> String {
     let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), other);
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let advice = match nearest.filter(|nearest| likeness(nearest) > 0.75) {
         Some(nearest) => format!("did you mean {nearest}?"),
         None => format!("choose from {}", known.join(", ")),

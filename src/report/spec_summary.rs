@@ -24,8 +24,8 @@ pub fn text(results: &FuzzResults) -> String {
         return String::new();
     }
     let passed = &summary.passed;
-    let shape =
-        passed.slowest_shape.as_ref().map_or(String::new(), |shape| format!(" with {shape}"));
+    let shape = passed.slowest_shape.as_ref().filter(|&shape| shape != "random");
+    let shape = shape.map_or(String::new(), |shape| format!(" with {shape}"));
     let mut text =
         comparison(summary, results.cases).map_or(String::new(), |text| line("answers", text));
     text += &line("slowest", format!("{:.3} s{shape}", passed.slowest_cpu.as_secs_f64()));
@@ -47,7 +47,7 @@ fn comparison(summary: &SpecSummary, cases: u64) -> Option<String> {
     let extent = match describe(by_size) {
         extent if extent.is_empty() || answered == 0 => String::new(),
         extent if by_size.magnitude >= by_magnitude.magnitude / 2 => format!(", up to {extent}"),
-        extent => format!(", up to {extent} and {}", describe(by_magnitude)),
+        extent => format!(", up to {extent}, and up to {}", describe(by_magnitude)),
     };
     Some(match cases.saturating_sub(answered) {
         0 => format!("compared on every case{extent}"),

@@ -161,7 +161,7 @@ fn reduce(
             reduction.original_size = original.describe();
             let best = shrink(original, &mut oracle, seed);
             if problem.input_spec.is_some() && best.describe() == reduction.original_size {
-                reduction.original_size = "other values".to_owned();
+                reduction.original_size = "a case of the same size".to_owned();
             }
         }
         Some(None) => reduction.obstacle = Some("it is not a valid input".to_owned()),

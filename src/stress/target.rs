@@ -270,7 +270,7 @@ impl<'a> Target<'a> {
         let names: Vec<String> = programs.iter().map(|program| program.title()).collect();
         let names = if names.is_empty() { self.name.to_owned() } else { names.join(" or ") };
         self.listener.note(&format!(
-            "{names} gave another result after a warm start, so it starts cold from now on"
+            "{names} gave another result after a warm start, so it starts cold from now on; that costs only speed"
         ));
     }
 }

@@ -32,6 +32,27 @@ fn cph_file(tests: &[(&str, &str)], milliseconds: u32) -> String {
 }
 
 #[test]
+fn validate_holds_the_samples_or_named_files_to_the_folders_spec() {
+    let dir = with_sample();
+    dir.run("validate").exits(2).complains("--spec");
+    dir.write("input.spec", "n where 1 <= n <= 5").write("more/big.in", "6\n");
+    dir.run("validate").exits(0).prints("valid     1.in");
+    dir.run("validate 1.in more").exits(1).prints("valid     1.in").prints("invalid   more/big.in");
+}
+
+#[test]
+fn a_commands_help_leaves_out_the_flags_that_it_has_no_use_for() {
+    for (command, kept, hidden) in [
+        ("validate", "--validator", "--checker"),
+        ("verify", "--spec", "--gen"),
+        ("harden", "--gen", "--tolerance"),
+    ] {
+        let help = TestDir::new().run(&format!("{command} --help")).exits(0).prints(kept);
+        assert!(!help.stdout.contains(hidden), "{}", help.stdout);
+    }
+}
+
+#[test]
 fn samples_are_found_under_each_tools_names() {
     for (input, answer) in [
         ("test/sample-1.in", "test/sample-1.out"),

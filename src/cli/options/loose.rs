@@ -15,6 +15,9 @@ use crate::report::rerun::not_a_flag;
 use crate::run::FileIo;
 
 const LOOSE: &str = "Loose files";
+/// What a package settles for itself.
+pub const JUDGING_FLAGS: &[&str] =
+    &["--checker", "--interactor", "--tolerance", "--compare", "--input-file", "--output-file"];
 
 #[derive(clap::Args, Clone, Default)]
 pub struct LooseArgs {

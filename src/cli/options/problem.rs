@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use super::loose::LooseArgs;
 use super::run::RunArgs;
 use crate::build::{Languages, Submission};
-use crate::builtin;
 use crate::formats::folder::{self, Folder, Found, Purpose};
 use crate::formats::{LoadOptions, loose};
 use crate::judge::JudgeContext;
 use crate::report::rerun::Rerun;
 use crate::report::{console, progress};
+use crate::{builtin, files};
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
@@ -62,6 +62,18 @@ impl OptionalProblemArgs {
         Ok((ProblemArgs { problem, loose: self.loose.clone(), folder }, submissions))
     }
 
+    /// Decides whether the first argument is the problem, or already one of the cases.
+    pub fn resolve_before_cases(&self, cases: &[PathBuf]) -> Result<(ProblemArgs, Vec<PathBuf>)> {
+        let is_zip = |path: &Path| files::head(path, 4).is_ok_and(|start| start == b"PK\x03\x04");
+        let is_case =
+            |first: &&PathBuf| first.exists() && !is_named_problem(first) && !is_zip(first);
+        let first_case = self.problem.as_ref().filter(is_case);
+        let cases: Vec<PathBuf> = first_case.into_iter().chain(cases).cloned().collect();
+        let problem = self.problem.clone().filter(|_| first_case.is_none());
+        let purpose = Purpose::Judge { needs_samples: cases.is_empty(), needs_spec: true };
+        Ok((Self { problem, loose: self.loose.clone() }.without_programs(purpose)?, cases))
+    }
+
     /// For a command that takes no program.
     pub fn without_programs(&self, purpose: Purpose) -> Result<ProblemArgs> {
         let languages = Languages::load()?;
@@ -77,13 +89,17 @@ impl OptionalProblemArgs {
 
 /// In doubt it is a problem if a program follows, so that a misspelt name gets the right error.
 fn is_problem(first: &Path, is_alone: bool, languages: &Languages) -> bool {
-    let name = first.to_string_lossy();
-    if name == loose::NAME || builtin::named(&name).is_ok() || folder::is_package(first) {
+    if is_named_problem(first) {
         return true;
     }
     let is_program = !first.is_dir()
         && (languages.of_extension(first).is_some() || folder::is_runnable_file(first));
     !is_alone && !is_program
+}
+
+fn is_named_problem(first: &Path) -> bool {
+    let name = first.to_string_lossy();
+    name == loose::NAME || builtin::named(&name).is_ok() || folder::is_package(first)
 }
 
 impl ProblemArgs {

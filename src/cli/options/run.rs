@@ -19,7 +19,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
     time_limit: Option<Duration>,
     /// Peak memory for one case; runtimes get their allowance on top
-    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=config::MAX_MEMORY_MIB))]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
     memory_limit: Option<u64>,
     /// Give WA past N lines sent to an interactor; in Bluff, past N forward moves
     #[arg(long, value_name = "N")]
@@ -30,7 +30,7 @@ pub struct RunArgs {
     /// Confine programs and their compilers: no cases, no network, no other processes
     #[arg(long)]
     sandbox: bool,
-    /// Build C and C++ with the address and undefined-behaviour sanitizers, and lift the memory limit
+    /// Build C and C++ with the address and undefined-behaviour sanitizers, and allow 4 GiB more memory
     #[arg(long)]
     sanitize: bool,
     /// More flags for the compiler, split as a shell would; 'cpp: FLAGS' is for one language
@@ -102,4 +102,9 @@ impl RunArgs {
             build: self.build_options()?,
         })
     }
+}
+
+fn mebibytes(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse().ok().filter(|size| (1..=config::MAX_MEMORY_MIB).contains(size));
+    size.ok_or("expected a whole number of MiB up to 1,048,576, such as 256")
 }
