@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::layout::{Column, Count, Form, Formula, Group, Id, Item, Layout, Node, Table};
-use super::rules::MANY_VALUES;
 use super::sample::{integer, is_digits, is_number};
 
+/// From so many values on, what was never seen starts to mean something.
+pub const MANY_VALUES: usize = 20;
 const MAX_TOKENS_IN_SET: usize = 8;
 /// A shorter column is 1, 2, 3 by chance.
 const MIN_PERMUTATION: usize = 6;

@@ -147,6 +147,8 @@ fn careful_least(variable: &Variable, orders: &[&Order], all: &[Variable]) -> i1
     let bounds_items = orders.iter().any(|o| o.high == variable.id && all[o.low].is_element());
     match variable.is_size() {
         _ if variable.may_count_otherwise => variable.min,
+        // An input that is one list may nearly always have a single value.
+        true if matches!(all, [_, list] if list.is_list() && !list.is_matrix) => i128::MIN,
         false if is_single && variable.is_constant() && bounds_items => CAREFUL_SIZE,
         false if is_single => 2,
         true if is_single && variable.is_constant() && !variable.counts_blocks => {

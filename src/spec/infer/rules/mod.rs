@@ -15,10 +15,8 @@ pub use self::bounds::{Bounds, unprinted_range};
 pub use self::graphs::{Edges, Graph, is_acyclic};
 pub use self::orders::Order;
 pub use self::text::quoted;
+pub use super::variable::MANY_VALUES;
 use super::variable::Variable;
-
-/// From so many values on, what was never seen starts to mean something.
-pub const MANY_VALUES: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
