@@ -13,7 +13,8 @@ fn main() {
     }
     println!("cargo::rerun-if-changed=src/sys/warm");
     // The runtime that loads a library supplies its libc.
-    compile_server("extension.c", &["-shared", "-nostdlib"], "extension.so");
+    // Symbols are bound at once, since in_place.h makes calls while the linker's state is not whole.
+    compile_server("extension.c", &["-shared", "-nostdlib", "-Wl,-z,now"], "extension.so");
     compile_server("jvm.c", &["-shared", "-nostdlib"], "jvm.so");
     compile_server("native.c", &["-c", "-fno-lto"], "native.o");
     // The solutions are embedded as a whole folder, in which cargo would not notice a new file.

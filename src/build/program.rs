@@ -9,8 +9,10 @@ use super::cache::Entry;
 use super::language::Language;
 use super::options::Options;
 use super::pattern::matches;
+use super::warm::Warm;
 use crate::model::Limits;
 use crate::sys::LaunchSpec;
+use crate::sys::warm::IN_PLACE_VARIABLE;
 
 /// Lifts the limit under sanitizers, while still stopping a runaway.
 const SANITIZER_MIB: u64 = 4096;
@@ -88,6 +90,14 @@ impl Program {
 
     pub fn warm_spec(&self) -> Option<&LaunchSpec> {
         self.warm.as_ref().filter(|_| !self.is_warm_disabled.load(Ordering::Relaxed))
+    }
+
+    /// For a program whose warm runs need not each have a peak memory of their own.
+    pub fn allow_warm_runs_in_place(&mut self) {
+        let is_python = self.languages.iter().any(|language| language.warm == Some(Warm::Python));
+        if let Some(spec) = self.warm.as_mut().filter(|_| is_python) {
+            spec.environment.push((IN_PLACE_VARIABLE.into(), Some("1".into())));
+        }
     }
 
     /// From now on this program and all its clones start cold.

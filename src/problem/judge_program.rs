@@ -86,6 +86,9 @@ impl JudgeProgram {
         match recipe(&self.spec).with_context(|| self.title())? {
             Build::Ready(mut program) => {
                 program.counts_stderr = true;
+                if matches!(self.spec.role, Role::Generator | Role::Reference) {
+                    program.allow_warm_runs_in_place();
+                }
                 Ok(self.built.get_or_init(|| *program))
             }
             Build::CompileError(message) => {

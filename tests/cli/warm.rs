@@ -282,6 +282,27 @@ fn what_a_script_imports_is_loaded_once_and_what_it_only_mentions_is_not() {
 }
 
 #[test]
+fn a_python_reference_finds_its_memory_as_new_whatever_the_last_run_did() {
+    needs!("python3");
+    let dir = TestDir::new();
+    dir.bring("tests/warm/reference.py").write("a.sh", "read n; echo $((2 * n))\n");
+    let arguments = "fuzz custom a.sh --reference reference.py --spec 'n where 0 <= n <= 7' \
+                     --reference-where 'n <= 7' --seed 1 --cases 80 -j 1";
+    let run = Run::of(dir.command(arguments).env("MAPS", dir.path("maps"))).exits(0);
+    assert!(!run.stderr.contains(DIFFERENCE), "{}", run.stderr);
+    let log = dir.read("maps");
+    let servers: HashSet<_> = log.lines().map(|line| line.split(' ').next()).collect();
+    assert_eq!((log.lines().count(), servers.len()), (80, 1));
+    // Freed and restored memory may be split into other mappings, but it covers the same addresses.
+    let bytes = |line: &str| -> u64 {
+        let address = |text| u64::from_str_radix(text, 16).unwrap();
+        let ranges = line.split(' ').filter_map(|range| range.split_once('-'));
+        ranges.map(|(start, end)| address(end) - address(start)).sum()
+    };
+    assert_eq!(log.lines().map(bytes).collect::<HashSet<_>>().len(), 1);
+}
+
+#[test]
 fn a_flaky_failure_is_not_mistaken_for_the_warm_starts_fault() {
     needs!("python3");
     let dir = TestDir::new();

@@ -63,20 +63,31 @@ static void take_streams(const int *streams, int are_ours) {
     }
 }
 
-/* Returns in each child, with its streams in place, the length of its request. */
-static inline long serve(void) {
+static inline void greet(void) {
     struct rusage usage;
     syscall(SYS_getrusage, RUSAGE_SELF, &usage);
     reply(SERVING, syscall(SYS_getpid), &usage);
+}
+
+/* Returns the child's wait status. */
+static inline int reap(pid_t child, struct rusage *usage) {
+    int status = 0;
+    if (child < 0 || syscall(SYS_wait4, child, &status, 0, usage) != child) quit();
+    /* Leftover processes are the launcher's to kill, and the case is then run cold. */
+    if (syscall(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) >= 0) quit();
+    return status;
+}
+
+/* Returns in each child, with its streams in place, the length of its request. */
+static inline long serve(void) {
+    greet();
     for (;;) {
-        int streams[STREAMS], status;
+        struct rusage usage;
+        int streams[STREAMS];
         long length = receive(streams);
         pid_t child = __fork();
         take_streams(streams, child == 0);
         if (child == 0) return length;
-        if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) != child) quit();
-        /* Leftover processes are the launcher's to kill, and the case is then run cold. */
-        if (syscall(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) >= 0) quit();
-        reply(ENDED, status, &usage);
+        reply(ENDED, reap(child, &usage), &usage);
     }
 }

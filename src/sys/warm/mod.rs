@@ -22,6 +22,8 @@ pub const SERVE_VARIABLE: &str = "CALLBLUFF_SERVE";
 
 /// Runs under `-S`, given the folder of `PYTHON_FILES` and then the script.
 pub const PYTHON_SERVER: &str = include_str!("server.py");
+/// Set to let the Python server run the script in its own memory, and put that back afterwards.
+pub const IN_PLACE_VARIABLE: &str = "CALLBLUFF_IN_PLACE";
 pub const PYTHON_FILES: Files = &[("_callbluff.abi3.so", built!("extension.so"))];
 
 /// Is given the path of `JVM_LIBRARY` and then the program's main class.

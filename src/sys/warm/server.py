@@ -130,7 +130,7 @@ def load_script() -> "CodeType":
     return code
 
 
-def load_loop(folder: str) -> "Callable[[], bytes]":
+def load_loop(folder: str) -> "Callable[[bool], bytes]":
     """Gives the function that serves. It returns in each child, with the arguments of its run."""
     if not IS_PYPY:
         sys.path.insert(0, folder)
@@ -143,7 +143,7 @@ def load_loop(folder: str) -> "Callable[[], bytes]":
     function = library.load_function(ffi.typeof("long(*)(char **)"), "callbluff_serve")
     request = ffi.new("char **")
 
-    def serve(_keep_loaded: object = library) -> bytes:
+    def serve(_may_share_memory: bool, _keep_loaded: object = library) -> bytes:
         length = function(request)
         return bytes(ffi.unpack(request[0], length)[1:])
 
@@ -151,6 +151,7 @@ def load_loop(folder: str) -> "Callable[[], bytes]":
 
 
 def main() -> None:
+    may_share_memory = os.environ.pop("CALLBLUFF_IN_PLACE", None) is not None
     serve = load_loop(sys.argv[1])
     code = load_script()
     modules_before = len(sys.modules)
@@ -165,7 +166,7 @@ def main() -> None:
     namespace = vars(sys.modules["__main__"])
     namespace.update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"], __annotations__={})
 
-    arguments = serve()
+    arguments = serve(may_share_memory)
     if arguments:
         sys.argv[1:] = map(os.fsdecode, arguments[:-1].split(b"\0"))
     for generator in generators:
