@@ -56,9 +56,9 @@ impl Column {
     pub fn rows_with(&self, value: i128, rows: Range<usize>) -> Vec<usize> {
         let (mut found, mut count) = (vec![0; rows.len()], 0);
         // `filter` would branch, and mispredict on every other random query.
-        each_width!(self, values => for row in rows.start..rows.end.min(values.len()) {
+        each_width!(self, values => for (row, &stored) in rows.clone().zip(values.iter().skip(rows.start)) {
             found[count] = row;
-            count += usize::from(i128::from(values[row]) == value);
+            count += usize::from(i128::from(stored) == value);
         });
         found.truncate(count);
         found

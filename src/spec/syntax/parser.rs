@@ -271,17 +271,21 @@ impl<'a> Parser<'a> {
 
     /// After `\frac`. Rounding down changes nothing in an upper bound on a whole number.
     fn fraction(&mut self, start: Span) -> Result<Form, Fault> {
-        let before = self.token(self.at.saturating_sub(2)).clone();
+        let is_relation_or_end = |(token, _): &&(Token, Span)| {
+            matches!(token, Token::Relation(_) | Token::Break | Token::End)
+        };
+        let (before, after) = self.tokens.split_at(self.at);
+        let is_upper_bound = matches!(
+            (before.iter().rfind(is_relation_or_end), after.iter().find(is_relation_or_end)),
+            (Some((Token::Relation(Relation::AtMost), _)), Some((Token::Break | Token::End, _)))
+        );
         let mut part = || match self.eat_symbol('{') {
             true => self.enclosed('}'),
             false => Err(self.expected("`{`", "write `\\frac{a}{b}`")),
         };
         let (numerator, denominator) = (part()?, part()?);
-        let is_exact = matches!(self.written(self.span()), "⌋" | "\\rfloor")
-            || before == Token::Relation(Relation::AtMost)
-                && matches!(self.peek(), Token::Break | Token::End | Token::Symbol(',' | '.'));
-        if !is_exact {
-            let hint = "if the statement does not round, multiply out: `2*k >= n`";
+        if !is_upper_bound && !matches!(self.written(self.span()), "⌋" | "\\rfloor") {
+            let hint = "if the statement does not round, multiply both sides by the divisor";
             let span = start.to(self.previous_span());
             self.warnings.push(Fault::new(span, "this fraction is rounded down", hint));
         }

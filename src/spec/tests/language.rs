@@ -213,6 +213,7 @@ fn tuples_compare_member_by_member() {
 fn a_fraction_rounds_down_with_a_warning_where_that_matters() {
     for (rule, valid, invalid, warnings) in [
         ("k \\leq \\dfrac{n(n-1)}{4}", "3 1", "3 2", 0),
+        ("k <= \\min(\\frac{n}{2}, 7)", "3 1", "3 2", 0),
         ("k = \\left\\lfloor \\frac{n}{2} \\right\\rfloor", "3 1", "3 2", 0),
         ("\\frac{n}{2} <= k", "5 2", "5 1", 1),
     ] {
