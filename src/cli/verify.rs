@@ -1,10 +1,13 @@
 //! `callbluff verify`
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 
 use super::options::{JUDGING_FLAGS, ProblemArgs, RunArgs, hiding};
 use super::reports::{ReportArgs, with_json_errors};
 use super::status::Status;
+use crate::formats::folder;
 use crate::judge::ProgramResults;
 use crate::judge::verify::{Options, verify};
 use crate::report::{self, console};
@@ -52,6 +55,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     with_json_errors(args.reports.json, &args.problem, || {
+        let here = Path::new(".");
+        ensure!(
+            args.problem.problem != here || folder::may_be_package(here),
+            "this folder is not a problem package: name one, or use `callbluff judge`"
+        );
         let mut context = args.problem.open(&args.run, Default::default(), UNUSED_FLAGS)?;
         if args.retime && context.problem.timing.is_stated {
             console::warn("--retime has no effect, since the time limit is given");

@@ -40,6 +40,8 @@ pub struct Config {
     pub interactive: bool,
     #[serde(alias = "max-steps")]
     pub max_steps: Option<u64>,
+    #[serde(alias = "reference-where")]
+    pub reference_where: Option<String>,
     #[serde(alias = "input-file")]
     pub input_file: Option<PathBuf>,
     #[serde(alias = "output-file")]
@@ -103,6 +105,9 @@ impl Config {
         loose.tolerance = loose.tolerance.or(self.tolerance);
         loose.compare = loose.compare.or(self.compare);
         loose.convention = loose.convention.or(self.convention);
+        if loose.spec.spec.is_some() && loose.reference.is_some() {
+            loose.spec.reference_rules = loose.spec.reference_rules.take().or(self.reference_where);
+        }
         loose.file_io.input = loose.file_io.input.take().or(self.input_file);
         loose.file_io.output = loose.file_io.output.take().or(self.output_file);
     }
@@ -113,7 +118,7 @@ fn time_limit(seconds: f64) -> Result<f64, &'static str> {
     is_valid.then_some(seconds).ok_or("expected seconds from 0.001 to 10,000,000, such as 2 or 0.5")
 }
 
-fn memory_limit(mebibytes: u64) -> Result<u64, &'static str> {
+pub fn memory_limit(mebibytes: u64) -> Result<u64, &'static str> {
     let is_valid = (1..=MAX_MEMORY_MIB).contains(&mebibytes);
     is_valid.then_some(mebibytes).ok_or("expected MiB from 1 to 1,048,576, such as 256")
 }

@@ -11,7 +11,9 @@ use crate::files::{self, Content};
 use crate::formats::companion::{self, Task};
 use crate::model::JudgeFailure;
 use crate::model::text::unknown_name;
-use crate::problem::{AnswerUse, Group, Problem, Reference, TestCase, Validity, case_names};
+use crate::problem::{
+    AnswerUse, Group, Problem, Reference, TestCase, Validator, Validity, case_names,
+};
 use crate::run::Worker;
 
 #[derive(Default)]
@@ -60,6 +62,17 @@ impl JudgeContext {
         let references = self.problem.reference.iter().flat_map(Reference::candidates);
         let newest = references.filter_map(|reference| changed(&reference.spec.path)).max();
         let mut cases = read_cases(&self.problem, paths)?;
+        // The spec may have been corrected since, or the case be another problem's.
+        if let Some(spec) = &self.problem.input_spec {
+            cases.retain(|case| {
+                let validity = spec.spec.validate(&case.input, false);
+                let Ok(Validity::Invalid(reason)) = validity else { return true };
+                self.listener
+                    .warn(&format!("{} is invalid, so it is left out: {reason}", case.name));
+                false
+            });
+            ensure!(!cases.is_empty(), "none of the saved failures is valid");
+        }
         for case in &mut cases {
             let answer = case.path.as_deref().and_then(case_names::answer_of);
             if answer.is_some_and(|answer| changed(&answer) < newest) {

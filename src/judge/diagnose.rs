@@ -6,6 +6,7 @@ use super::context::JudgeContext;
 use super::results::{CaseResult, ProgramResults};
 use crate::build::{Builder, Crash, Program};
 use crate::model::Verdict;
+use crate::problem::AnswerUse;
 
 /// As many as are shown in full.
 const MAX_RERUNS: usize = 3;
@@ -22,9 +23,16 @@ impl JudgeContext {
         let shrunk = shrunk.filter(is_at_fault).map(|result| (true, result));
         let others = results.cases.iter_mut().filter(is_at_fault).enumerate();
         for (is_first, result) in shrunk.chain(others.map(|(index, result)| (index == 0, result))) {
-            if result.outcome.verdict == Verdict::RunTimeError {
+            // With no judge to wait for, a program idles once it has overwritten a lock in libc.
+            let is_stuck = result.outcome.verdict == Verdict::IdleLimit
+                && result.outcome.transcript.is_none()
+                && self.problem.evaluator.answer_use() != AnswerUse::Unused;
+            if result.outcome.verdict == Verdict::RunTimeError || is_stuck {
                 let rerun = |sanitized: &Program| {
                     let case = &result.case;
+                    // One that truly sleeps is not waited for any longer than before.
+                    let cpu = if is_stuck { program } else { sanitized }.limits.cpu;
+                    let sanitized = &sanitized.with_cpu(cpu);
                     Ok(self.pool.run(|worker| self.problem.judge(worker, sanitized, case))?.stderr)
                 };
                 let _progress = self.listener.waiting("looking for the line that crashed");

@@ -41,6 +41,16 @@ fn validate_holds_the_samples_or_named_files_to_the_folders_spec() {
 }
 
 #[test]
+fn validate_and_verify_tell_a_package_from_a_folder_of_cases() {
+    let dir = with_sample();
+    dir.write("old/data/secret/1.in", "9\n").write("old/data/secret/1.ans", "9\n");
+    dir.run("validate old --spec 'n where n = 9'").exits(0).complains("legacy package");
+    dir.run("verify").exits(2).complains("not a problem package");
+    dir.write("old/submissions/accepted/a.sh", "cat\n");
+    dir.shell("cd old && callbluff verify --time-limit 5").exits(0).prints("accepted/a.sh");
+}
+
+#[test]
 fn a_commands_help_leaves_out_the_flags_that_it_has_no_use_for() {
     for (command, kept, hidden) in [
         ("validate", "--validator", "--checker"),

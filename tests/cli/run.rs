@@ -165,3 +165,13 @@ fn compare_chooses_what_counts() {
         }
     }
 }
+
+#[test]
+fn a_batch_program_that_hangs_after_an_overflow_is_shown_its_line() {
+    needs!("gcc");
+    let dir = TestDir::new();
+    let source = "#include <unistd.h>\nint a[4], room[99];\nint main(int n, char **v) {\n\
+                  ((volatile int *)a)[n + 3] = 1;\npause(); }\n";
+    dir.write("a.c", source).write("1.in", "\n").write("1.ans", "\n");
+    dir.run("judge a.c --time-limit 1").exits(1).prints("ILE").prints("a.c:4");
+}

@@ -53,3 +53,33 @@ fn fuzz_says_when_it_cannot_try_what_was_saved() {
     dir.run("fuzz a.sh --shrink-time 0").exits(1);
     dir.write("a.sh", COUNT).run("fuzz a.sh --cases 2").exits(0).complains("are not tried");
 }
+
+#[test]
+fn a_case_that_the_corrected_spec_rejects_is_left_out() {
+    let dir = TestDir::new();
+    dir.write("a.sh", "read n; [ $n -ne 0 -a $n -ne 2 ] && echo $n\n").write("brute.sh", COUNT);
+    for least in [0, 1] {
+        dir.write("input.spec", format!("n where {least} <= n <= 2"));
+        dir.run("fuzz a.sh --seed 1 --cases 200").exits(1);
+    }
+    let run = dir.run("judge a.sh --case callbluff-failures").exits(1);
+    run.prints("passed 0 of 1").complains("left out: line 1: n = 0");
+}
+
+#[test]
+fn the_folders_settings_keep_the_reference_from_a_saved_case() {
+    let dir = TestDir::new();
+    dir.write("input.spec", "n where 1 <= n <= 99")
+        .write("a.sh", "read n; [ $n -le 5 ] && echo $n\n");
+    dir.write("brute.sh", "read n; echo $((n < 5 ? n : 5))\n");
+    dir.write("callbluff.toml", "reference_where = 'n <= 5'\n");
+    dir.run("fuzz a.sh --seed 1 --cases 200").exits(1).prints("RTE");
+    dir.write("a.sh", COUNT).run("judge a.sh --case callbluff-failures").exits(0);
+}
+
+#[test]
+fn a_failure_among_the_samples_belongs_to_no_other_program() {
+    let dir = TestDir::new();
+    dir.write("tests/a625.in", "1\n").write("tests/a625.ans", "1\n");
+    dir.write("a.sh", "").write("b.sh", COUNT).run("judge b.sh").exits(0);
+}

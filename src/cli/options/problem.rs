@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use super::loose::LooseArgs;
 use super::run::RunArgs;
 use crate::build::{Languages, Submission};
+use crate::builtin;
 use crate::formats::folder::{self, Folder, Found, Purpose};
 use crate::formats::{LoadOptions, loose};
 use crate::judge::JudgeContext;
 use crate::report::rerun::Rerun;
 use crate::report::{console, progress};
-use crate::{builtin, files};
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
@@ -64,9 +64,9 @@ impl OptionalProblemArgs {
 
     /// Decides whether the first argument is the problem, or already one of the cases.
     pub fn resolve_before_cases(&self, cases: &[PathBuf]) -> Result<(ProblemArgs, Vec<PathBuf>)> {
-        let is_zip = |path: &Path| files::head(path, 4).is_ok_and(|start| start == b"PK\x03\x04");
-        let is_case =
-            |first: &&PathBuf| first.exists() && !is_named_problem(first) && !is_zip(first);
+        let is_case = |first: &&PathBuf| {
+            first.exists() && !is_named_problem(first) && !folder::may_be_package(first)
+        };
         let first_case = self.problem.as_ref().filter(is_case);
         let cases: Vec<PathBuf> = first_case.into_iter().chain(cases).cloned().collect();
         let problem = self.problem.clone().filter(|_| first_case.is_none());

@@ -105,6 +105,5 @@ impl RunArgs {
 }
 
 fn mebibytes(text: &str) -> Result<u64, &'static str> {
-    let size = text.parse().ok().filter(|size| (1..=config::MAX_MEMORY_MIB).contains(size));
-    size.ok_or("expected a whole number of MiB up to 1,048,576, such as 256")
+    config::memory_limit(text.parse().unwrap_or(0))
 }

@@ -247,6 +247,12 @@ pub fn is_package(path: &Path) -> bool {
     MANIFESTS.iter().any(|manifest| path.ends_with(manifest) || path.join(manifest).is_file())
 }
 
+/// Whether a loader would take `path`, as a zip or as a legacy package without a manifest too.
+pub fn may_be_package(path: &Path) -> bool {
+    let is_zip = files::head(path, 4).is_ok_and(|start| start == b"PK\x03\x04");
+    is_package(path) || is_zip || path.join("data").is_dir()
+}
+
 /// Whether it is a script or a compiled program. An archive from a memory stick can be executable too.
 pub fn is_runnable_file(path: &Path) -> bool {
     let start =

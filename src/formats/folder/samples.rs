@@ -122,7 +122,9 @@ fn is_numbered_after(name: &str, stem: &str) -> bool {
         let mut unmarked = GENERIC_NAMES.iter().filter_map(|word| rest.strip_prefix(word));
         unmarked.next_back().map_or(rest, |rest| rest.trim_start_matches(['_', '-']))
     });
-    let needs_separator = stem.ends_with(|last: char| last.is_ascii_digit()) && !rest.is_empty();
+    // `a625` is how a failure is saved.
+    let needs_separator = stem.ends_with(|last: char| last.is_ascii_digit()) && !rest.is_empty()
+        || stem.len() == 1 && rest.len() > 2;
     (number.is_some() || !needs_separator)
         && number.unwrap_or(rest).bytes().all(|byte| byte.is_ascii_digit())
 }
