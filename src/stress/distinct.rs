@@ -30,7 +30,10 @@ impl DistinctCounter {
         while sample.first_seen.len() > MAX_KEPT {
             sample.zeros += 1;
             let zeros = sample.zeros;
-            sample.first_seen.retain(|fingerprint, _| fingerprint.trailing_zeros() >= zeros);
+            // After `retain`, the table would double when it next fills up.
+            let is_kept = |(fingerprint, _): &(u64, u64)| fingerprint.trailing_zeros() >= zeros;
+            let kept: Vec<_> = sample.first_seen.drain().filter(is_kept).collect();
+            sample.first_seen.extend(kept);
         }
     }
 
@@ -75,13 +78,13 @@ mod tests {
         let (counter, hasher) =
             (DistinctCounter::default(), BuildHasherDefault::<DefaultHasher>::default());
         (0..cases).for_each(|position| counter.add(hasher.hash_one(position % period), position));
-        assert!(counter.sample().first_seen.len() <= MAX_KEPT);
+        assert!(counter.sample().first_seen.capacity() <= MAX_KEPT * 5 / 4);
         counter.count(cases)
     }
 
     #[test]
     fn the_count_is_exact_while_it_is_small_and_close_after_that() {
         assert_eq!(count(10_000, 77), 77);
-        assert!(count(600_000, 300_000).abs_diff(300_000) < 6_000);
+        assert!(count(1_000_000, 900_000).abs_diff(900_000) < 18_000);
     }
 }
