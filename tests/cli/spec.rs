@@ -216,7 +216,7 @@ fn a_fault_in_a_spec_or_its_flags_is_a_usage_error() {
         ("--spec list.spec --where 'n > 1e6'", "`n > 1e6` contradicts `1 <= n <= 2e5`"),
         ("--spec list.spec --reference-where 'n < 5'", "needs --reference"),
         ("--where 'n < 5'", "give --spec"),
-        ("--spec 'x y where 2 <= x, y <= 1e18; x*y = 999999937*999999929'", "meets `x*y = "),
+        ("--spec 'x y where 2 <= x, y <= 1e18; x*y = 1000000007'", "meets `x*y = "),
     ] {
         dir.run(&format!("gen custom {flags}")).exits(2).complains(complaint);
     }
