@@ -4,14 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{JUDGING_FLAGS, OptionalProblemArgs, RunArgs, hiding};
+use super::options::{JUDGING_FLAGS, MAKING_FLAGS, OptionalProblemArgs, RunArgs, hiding};
 use super::status::Status;
 use crate::judge::validate::validate;
 use crate::model::text::{one_line, printable};
 use crate::problem::Validity;
 use crate::report::console::{self, BAD, DOUBTFUL, GOOD, styled};
-
-const MAKING_FLAGS: &[&str] = &["--gen", "--reference", "--reference-where"];
 
 /// Check case files against the spec, the validators or the rules of a built-in problem
 #[derive(clap::Args)]

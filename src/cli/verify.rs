@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::options::{JUDGING_FLAGS, ProblemArgs, RunArgs, hiding};
+use super::options::{JUDGING_FLAGS, MAKING_FLAGS, ProblemArgs, RunArgs, hiding};
 use super::reports::{ReportArgs, with_json_errors};
 use super::status::Status;
 use crate::formats::folder;
@@ -12,14 +12,12 @@ use crate::judge::ProgramResults;
 use crate::judge::verify::{Options, verify};
 use crate::report::{self, console};
 
-const UNUSED_FLAGS: &[&str] = &["--gen", "--reference", "--reference-where"];
-
 /// Check that every known solution gets its expected verdict
 #[derive(clap::Args)]
 #[command(mut_arg("problem", |problem| problem.required(false).default_value(".").help(
     "bluff, bluff-dmoj, froggie, or a problem package (a folder or a zip)"
 )))]
-#[command(mut_args(hiding(JUDGING_FLAGS)), mut_args(hiding(UNUSED_FLAGS)))]
+#[command(mut_args(hiding(JUDGING_FLAGS)), mut_args(hiding(MAKING_FLAGS)))]
 #[command(after_help = "\
 Examples:
   callbluff verify bluff
@@ -60,7 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
             args.problem.problem != here || folder::may_be_package(here),
             "this folder is not a problem package: name one, or use `callbluff judge`"
         );
-        let mut context = args.problem.open(&args.run, Default::default(), UNUSED_FLAGS)?;
+        let mut context = args.problem.open(&args.run, Default::default(), MAKING_FLAGS)?;
         if args.retime && context.problem.timing.is_stated {
             console::warn("--retime has no effect, since the time limit is given");
         }

@@ -15,6 +15,8 @@ use crate::report::rerun::not_a_flag;
 use crate::run::FileIo;
 
 const LOOSE: &str = "Loose files";
+/// What makes new cases and their answers.
+pub const MAKING_FLAGS: &[&str] = &["--gen", "--reference", "--reference-where"];
 /// What a package settles for itself.
 pub const JUDGING_FLAGS: &[&str] =
     &["--checker", "--interactor", "--tolerance", "--compare", "--input-file", "--output-file"];

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Arg;
 
-pub use self::loose::{FileIoArgs, JUDGING_FLAGS};
+pub use self::loose::{FileIoArgs, JUDGING_FLAGS, MAKING_FLAGS};
 pub use self::problem::{OptionalProblemArgs, ProblemArgs};
 pub use self::run::RunArgs;
 use crate::formats::config;
